@@ -1,0 +1,3 @@
+from deepcrawl.cli import main
+
+main()

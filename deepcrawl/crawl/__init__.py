@@ -1,0 +1,1 @@
+"""The Scrapy side: spider, scheduler, downloading and item pipelines."""

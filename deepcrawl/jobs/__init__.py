@@ -1,0 +1,1 @@
+"""Whole tasks: what the command line, the review page and the Python API call."""

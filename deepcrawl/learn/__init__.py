@@ -1,0 +1,1 @@
+"""Features and estimators. Only training imports scikit-learn."""

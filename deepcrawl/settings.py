@@ -1,0 +1,3 @@
+"""Scrapy wiring and every default, once."""
+
+DEEPCRAWL_DB = "deepcrawl.db"
