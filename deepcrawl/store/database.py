@@ -1,0 +1,153 @@
+"""Opening a store, and its transactions."""
+
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Self
+
+from sqlalchemy import URL, Connection, create_engine, inspect, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from deepcrawl.errors import StoreError
+
+REVISION = "0001"
+LOCK_TIMEOUT = 120
+_WRITE_LOCK = 0x64656570
+
+
+class Store:
+    """A collection in SQLite or PostgreSQL.
+
+    In both, writers take turns and readers see a snapshot, so queries need no other locking.
+    """
+
+    def __init__(self, url: URL) -> None:
+        self.is_sqlite = url.get_backend_name() == "sqlite"
+        self.name = str(url.database if self.is_sqlite else url.set("postgresql", query={}))
+        arguments = (
+            {"timeout": LOCK_TIMEOUT, "isolation_level": None}
+            if self.is_sqlite
+            else {"connect_timeout": 10}
+        )
+        try:
+            self._engine = create_engine(url, connect_args=arguments, hide_parameters=True)
+        except ImportError:
+            raise StoreError("PostgreSQL needs deepcrawl's postgres extra installed") from None
+
+    @classmethod
+    def open(cls, db: str | Path, create: bool = False) -> Self:
+        """Open the store at a path or URL and bring it up to date."""
+        if not create and not cls.exists(db):
+            raise StoreError(f"there is no store at {db}: run `deepcrawl crawl`, or give --db")
+        store = cls(_url(db))
+        try:
+            store._upgrade()
+        except BaseException:
+            store.close()
+            raise
+        return store
+
+    @staticmethod
+    def exists(db: str | Path) -> bool:
+        url = _url(db)
+        return url.get_backend_name() != "sqlite" or Path(url.database or "").exists()
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        with self._connect() as connection:
+            connection.exec_driver_sql(
+                "BEGIN" if self.is_sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
+            )
+            yield connection
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """One transaction, committed unless the block raises."""
+        with self._connect() as connection:
+            if self.is_sqlite:
+                connection.exec_driver_sql("PRAGMA synchronous = NORMAL")
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            else:
+                # A node that vanishes in mid-transaction must not hold the lock for ever.
+                connection.exec_driver_sql(
+                    f"SET LOCAL lock_timeout = '{LOCK_TIMEOUT}s';"
+                    "SET LOCAL idle_in_transaction_session_timeout = '20s';"
+                    f"SELECT pg_advisory_xact_lock({_WRITE_LOCK})"
+                )
+            yield connection
+            connection.commit()
+
+    @contextmanager
+    def _connect(self) -> Iterator[Connection]:
+        try:
+            with self._engine.connect() as connection:
+                yield connection
+        except DBAPIError as error:
+            cause = str(error.orig).strip().partition("\n")[0]
+            raise StoreError(f"cannot use the store {self.name}: {cause}") from error
+
+    def _upgrade(self) -> None:
+        with self.read() as connection:
+            if self._revision(connection) == REVISION:
+                return
+        # Importing Alembic takes longer than most commands do.
+        from deepcrawl.store.migrations import upgrade
+
+        if self.is_sqlite:
+            self._use_write_ahead_log()
+        with self.write() as connection:
+            upgrade(connection)
+
+    def _revision(self, connection: Connection) -> str | None:
+        """The schema's version, or None if the database is empty. Refuses all else."""
+        tables = set(inspect(connection).get_table_names())
+        if not tables:
+            return None
+        if not tables >= {"alembic_version", "forms", "sightings"}:
+            raise StoreError(f"{self.name} is a database, but not a deepcrawl store")
+        revision = str(connection.exec_driver_sql("SELECT * FROM alembic_version").scalar())
+        if not (revision.isdigit() and len(revision) == len(REVISION) and revision <= REVISION):
+            raise StoreError(f"{self.name} was written by a newer release: upgrade deepcrawl")
+        return revision
+
+    def _use_write_ahead_log(self) -> None:
+        # SQLite does not wait for this one lock, and crawls may start at the same instant.
+        deadline = time.monotonic() + LOCK_TIMEOUT
+        with self._connect() as connection:
+            while True:
+                try:
+                    connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+                    return
+                except DBAPIError as error:
+                    busy = getattr(error.orig, "sqlite_errorcode", 0) == sqlite3.SQLITE_BUSY
+                    if not busy or time.monotonic() > deadline:
+                        raise
+                    time.sleep(0.02)
+
+
+def _url(db: str | Path) -> URL:
+    if "://" not in str(db):
+        if not str(db).strip():
+            raise StoreError("the store's path is empty")
+        return URL.create("sqlite", database=str(Path(db).expanduser().absolute()))
+    try:
+        url = make_url(str(db))
+    except (ArgumentError, ValueError):
+        raise StoreError("the store's URL is malformed") from None
+    backend = url.get_backend_name()
+    if backend in ("postgres", "postgresql"):
+        return url.set("postgresql+psycopg")
+    if backend == "sqlite":
+        return _url(url.database or "")
+    raise StoreError(f"a store is an SQLite file or a postgresql:// URL, not {backend}://")
