@@ -37,6 +37,11 @@ class Queue(IntEnum):
     LINK = 4
 
 
+# Links score below both of these, so one order serves all three queues.
+SEED_SCORE = 1e9
+REVISIT_SCORE = 1e3
+
+
 def _count(name: str) -> Column[Any]:
     return Column(name, Integer, nullable=False, server_default=text("0"))
 
@@ -134,6 +139,7 @@ pages = Table(
     _words("place"),
     Column("promise", Double),  # how near the topic the page with the link was
     _flag("paid"),  # holds, or led to, a searchable form that was new
+    _count("redirects"),  # how many led here from other sites
     _count("attempts"),
     Column("fetched_at", Double),
     Column("etag", Text),
@@ -155,17 +161,14 @@ sites = Table(
     "sites",
     metadata,
     Column("name", Text, primary_key=True),
-    Column("priority", Double),  # null when nothing waits
     Column("worker", Integer),  # who holds the lease
-    _count("seeds"),  # how many of them wait
     _count("pages"),
     _count("barren"),  # requests since the last new form
     Column("not_before", Double, nullable=False, server_default=text("0")),
     Column("crawl_delay", Double, nullable=False, server_default=text("0")),
     Column("skipped", Text),  # why
     Column("memory", Json),  # what steering and rendering have learned of the site
-    Index("sites_by_worker", "worker", "priority"),
-    Index("sites_by_seeds", "seeds"),
+    Index("sites_by_worker", "worker"),
     sqlite_with_rowid=False,
 )
 
@@ -182,10 +185,15 @@ edges = Table(
 scope = Table(
     "scope",
     metadata,
-    Column("run_id", Integer, primary_key=True),
     Column("site", Text, primary_key=True),
+    Column("run_id", Integer, primary_key=True),
     Column("hops", SmallInteger, nullable=False),
+    Column("priority", Double),  # null unless pages wait that no worker has in hand
+    _count("seeds"),  # how many of them wait
+    _flag("entered"),
     _flag("set_aside"),
+    Index("scope_by_priority", "run_id", "priority"),
+    Index("scope_by_seeds", "run_id", "seeds"),
     sqlite_with_rowid=False,
 )
 
@@ -196,6 +204,7 @@ runs = Table(
     Column("started_at", Double, nullable=False),
     Column("updated_at", Double, nullable=False),
     Column("ended_at", Double),
+    Column("fresh_since", Double, nullable=False),  # its start, or that of the run it joined
     Column("outcome", Text),
     Column("domains", Json, nullable=False),
     Column("strategy", Text, nullable=False),
