@@ -78,10 +78,16 @@ forms = Table(
     Column("run_id", Integer),
     Column("run_page", Integer),  # how many pages that run had fetched: the harvest curve
     Column("reason", Text, nullable=False),
+    _words("words"),  # what the review page searches
     Column("probe", Json),
     Column("record", Json, nullable=False),  # Form.to_record()
     Column("state", Json, nullable=False),  # Form.to_state()
-    Index("forms_in_order", "site", "host", "id"),
+    # The columns after the id let filters and searches pass over the wide rows.
+    Index(
+        "forms_in_order",
+        *("site", "host", "id"),
+        *("searchable", "domain", "probe_domain", "gone_at", "words"),
+    ),
     Index("forms_by_run", "run_id", "searchable", "domain", "run_page"),
     Index("forms_by_score", "score"),
     # Covers the counts, so that they do not read the wide rows.

@@ -48,6 +48,7 @@ def upgrade() -> None:
         sa.Column("run_id", sa.Integer(), nullable=True),
         sa.Column("run_page", sa.Integer(), nullable=True),
         sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("words", sa.Text(), server_default="", nullable=False),
         sa.Column("probe", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("record", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("state", sa.JSON(none_as_null=True), nullable=False),
@@ -63,7 +64,12 @@ def upgrade() -> None:
         ["searchable", "domain", "probe_domain", "gone_at", "id"],
         unique=False,
     )
-    op.create_index("forms_in_order", "forms", ["site", "host", "id"], unique=False)
+    op.create_index(
+        "forms_in_order",
+        "forms",
+        ["site", "host", "id", "searchable", "domain", "probe_domain", "gone_at", "words"],
+        unique=False,
+    )
     op.create_table(
         "labels",
         sa.Column("form_id", sa.Text(), nullable=False),
