@@ -1,0 +1,1 @@
+"""The demo: sample sites on loopback, and a crawl of them."""
