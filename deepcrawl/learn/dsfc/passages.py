@@ -1,0 +1,56 @@
+"""The texts that say what a form is about."""
+
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from deepcrawl.forms import Form
+from deepcrawl.learn.dsfc.words import unhump
+
+OPTIONS_PER_FIELD = 25
+LONGEST_PASSAGE = 1500
+
+
+class FormPassages(NamedTuple):
+    shown: str
+    names: str
+    options: str
+    nearby: str
+
+
+class PagePassages(NamedTuple):
+    host: str
+    path: str
+    title: str
+    description: str
+    headings: str
+    links: str
+    text: str
+
+
+def form_passages(form: Form) -> FormPassages:
+    fields = form.fields
+    visible = [field for field in fields if field.type != "hidden"]
+    shown = [f"{field.label} {field.placeholder} {field.title}" for field in visible]
+    shown += [field.value for field in visible if field.type in ("submit", "text", "search")]
+    names = [_path(form.action).partition("?")[0], *form.attributes.values()]
+    names += [f"{field.name} {field.id}" for field in fields]
+    options = [label for field in fields for _, label in field.options[:OPTIONS_PER_FIELD]]
+    passages = " ".join([*shown, form.text]), unhump(" ".join(names)), " ".join(options)
+    return FormPassages(*(text[:LONGEST_PASSAGE] for text in (*passages, form.nearby)))
+
+
+def page_passages(form: Form) -> PagePassages:
+    page = form.context
+    return PagePassages(
+        host=f"{form.host.rpartition('.')[0]} {page.site_name}",
+        path=unhump(_path(form.page_url)),
+        title=page.title,
+        description=f"{page.description} {page.keywords}",
+        headings=page.headings,
+        links=page.link_text,
+        text=page.text,
+    )
+
+
+def _path(url: str) -> str:
+    return unquote(url.partition("://")[2].partition("/")[2][:200])

@@ -1,0 +1,1 @@
+"""Building the DSFC: its lexicon, its SVMs and the weights that join them."""
