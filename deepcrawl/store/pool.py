@@ -12,6 +12,7 @@ from deepcrawl.forms.urls import site_of
 from deepcrawl.learn.verdict import Verdict
 from deepcrawl.store.sql import chunks, insert_new, update_rows
 from deepcrawl.store.tables import forms, labels
+from deepcrawl.store.words import searchable_words
 
 _VERDICT_COLUMNS = (
     "searchable",
@@ -122,7 +123,12 @@ def timestamp(seconds: float | None) -> str | None:
 
 def reading_of(form: Form) -> dict[str, Any]:
     """The columns that hold what was read from the page."""
-    return {"page_url": form.page_url, "record": form.to_record(), "state": form.to_state()}
+    return {
+        "page_url": form.page_url,
+        "words": searchable_words(form),
+        "record": form.to_record(),
+        "state": form.to_state(),
+    }
 
 
 def new_row(form: Form, verdict: Verdict, seen: float) -> dict[str, Any]:
