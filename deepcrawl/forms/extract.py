@@ -9,7 +9,7 @@ from deepcrawl.forms import caveats, grouping, limits, urls
 from deepcrawl.forms.context import PageContext
 from deepcrawl.forms.controls import Control, FormTag, find_owners
 from deepcrawl.forms.document import Document
-from deepcrawl.forms.field import BUTTON_TYPES, KEYWORD_TYPES, SUBMIT_TYPES, Field, Target
+from deepcrawl.forms.field import BUTTON_TYPES, KEYWORD_TYPES, SUBMIT_TYPES, Target
 from deepcrawl.forms.form import Details, Form, Kind
 from deepcrawl.forms.identity import SELF, endpoint_of, identify, shape_of, stable_name
 from deepcrawl.forms.keywords import SEARCH_WORD
@@ -120,12 +120,11 @@ class _Found:
         details.needs_script = caveats.needs_script({"action": target.action}, controls, target)
         if details.button is None and self.own:
             event = grouping.postback_target(self.own, self.document.source)
-            details.needs_script |= event is None
-            if event:
-                field = next((f for f in details.fields if f.name == "__EVENTTARGET"), None)
-                if field is None:
-                    details.fields.append(field := Field("__EVENTTARGET", "hidden"))
+            field = next((f for f in details.fields if f.name == "__EVENTTARGET"), None)
+            if event and field:
                 field.value = event
+            else:
+                details.needs_script = True
 
 
 def extract_forms(document: Document, context: Callable[[], PageContext]) -> list[Form]:

@@ -54,7 +54,7 @@ class Field:
             "value": self.value,
             "options": [{"value": value, "label": label} for value, label in self.options],
         }
-        for key in ("placeholder", "checked", "disabled", "required"):
+        for key in ("placeholder", "checked", "disabled", "readonly", "required", "invisible"):
             if value := getattr(self, key):
                 record[key] = value
         return record

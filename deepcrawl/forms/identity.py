@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from urllib.parse import unquote
 
 from deepcrawl.forms import urls
 from deepcrawl.forms.field import BUTTON_TYPES, Target
@@ -21,13 +22,17 @@ _ROUTE = re.compile(
 _NUMBER = re.compile(r"\d{2,}|(?<![A-Za-z])\d|(?<=j_id)\d|(?<=j_idt)\d|(?<=ctl)\d")
 _NUMBERED_SLUG = re.compile(r"\d+(?:-[^-]+){2,}|(?:[^-]+-){2,}[a-z]?\d{2,}(?:\.\w+)?|\d{3,}-.+")
 _GENERATED_PREFIX = re.compile(r"(?:^|(?<=[$:]))_?ctl\d+[$:]")
+_ENCODED_ADDRESS = re.compile(r"aHR0c[\w%,=~+-]+")  # "http" in base64: where to come back to
+_STATIC_SUFFIX = re.compile(r"\.html?$")
+_RESULTS_WORD = re.compile(r"result|catalog|opac|browse|listing|finder|explore|discover")
 
 
 def identify(page_url: str, method: str, endpoint: str, fields: Iterable[tuple[str, str]]) -> str:
     """The id of a form, from its :func:`endpoint_of` and its fields' :func:`shape_of`."""
     host = urls.host_of(page_url).removeprefix("www.")
     structure = ascii((host, method, endpoint, sorted(set(fields))))
-    return hashlib.blake2b(structure.encode(), digest_size=8).hexdigest()
+    digest = hashlib.blake2b(structure.encode(), digest_size=8).digest()
+    return "abcd"[digest[0] % 4] + digest.hex()[1:]  # a spreadsheet would take 123e45 for a number
 
 
 def shape_of(name: str, kind: str, value: str) -> tuple[str, str] | None:
@@ -61,12 +66,26 @@ def endpoint_of(target: Target, page_url: str, *, always_self: bool = False) -> 
         return target.action.partition(":")[0]
     posts = target.method == "POST"
     address, route = _split(target.action, posts)
-    if (address, route) == _split(page_url, posts):
-        path = address.partition("/")[2]
-        is_shared = SEARCH_WORD.search(path.rpartition("/")[2] + route) or not (path or posts)
-        if always_self or not is_shared:
-            return SELF
+    page, page_route = _split(page_url, posts)
+    if route != page_route:
+        return stable_endpoint(target)
+    address, page = _plain(address), _plain(page)
+    is_search = _names_a_search(address.partition("/")[2].rpartition("/")[2] + route)
+    if address == page and (always_self or (not is_search and (posts or "/" in page))):
+        return SELF
+    if posts and not is_search and page.count("/") > 1 and address.startswith(f"{page}/"):
+        return SELF + _stable_address(address.removeprefix(page))  # /shop/blue-mug/reviews
     return stable_endpoint(target)
+
+
+def _plain(address: str) -> str:
+    """Servers and mirrors offer one page as /About, /about.html and /%61bout."""
+    return _STATIC_SUFFIX.sub("", unquote(address).partition("?")[0].lower())
+
+
+@lru_cache(maxsize=1024)
+def _names_a_search(name: str) -> bool:
+    return bool(SEARCH_WORD.search(name) or _RESULTS_WORD.search(name))
 
 
 def stable_endpoint(target: Target) -> str:
@@ -88,7 +107,7 @@ def _stable_address(address: str) -> str:
 
 
 def _stable_segment(segment: str) -> str:
-    if _NUMBERED_SLUG.fullmatch(segment):
+    if _NUMBERED_SLUG.fullmatch(segment) or _ENCODED_ADDRESS.fullmatch(segment):
         return "*"
     # Escapes are spelled with digits that are not numbers.
     pieces = re.split(r"((?:%[\dA-Fa-f]{2})+)", segment.partition(";")[0])

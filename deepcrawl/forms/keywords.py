@@ -15,10 +15,11 @@ _QUERY_NAME = re.compile(
     r"(?:^|[\W_])(?:q|qt|s|k|kw|kwd|keys?|terms?|words?|text|what)\d?\]?$", re.I
 )
 _SIDE_ISSUE = re.compile(
-    r"captcha|honeypot|e-?mail|zip|post_?al|postcode|location|where|radius|date|year|price"
+    r"captcha|honeypot|e-?mail|radius|date|year|price|check.?(?:in|out)|departing|returning"
     r"|(?<![a-z])(?:min|max|page|limit|not)(?![a-z])|exclud|without",
     re.I,
 )
+_PLACE = re.compile(r"zip|post_?al|postcode|location|where", re.I)
 
 
 def main_box(fields: Sequence[Field]) -> Field | None:
@@ -36,5 +37,6 @@ def _rank(box: Field) -> tuple[bool | int, ...]:
         + 2 * (box.type == "search")
         + bool(SEARCH_WORD.search(wording))
         - 3 * bool(_SIDE_ISSUE.search(f"{own_name} {box.label}"))
+        - 2 * bool(_PLACE.search(f"{own_name} {box.label}"))  # "what" comes before "where"
     )
     return not box.invisible, not box.readonly, box.type in KEYWORD_TYPES, score

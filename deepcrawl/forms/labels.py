@@ -1,5 +1,6 @@
 """The label that a person would read for a control."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -8,7 +9,7 @@ from selectolax.lexbor import LexborNode
 from deepcrawl.forms import limits
 from deepcrawl.forms.controls import Control
 from deepcrawl.forms.document import FORM_END, OFFSET, Document
-from deepcrawl.forms.field import BUTTON_TYPES, CHECKED_TYPES
+from deepcrawl.forms.field import BUTTON_TYPES, CHECKED_TYPES, KEYWORD_TYPES
 from deepcrawl.forms.text import CONTROLS, TEXT, join_text, squeeze, text_within, walk
 
 _CELLS = ("td", "th")
@@ -17,6 +18,9 @@ _LINE_BREAKS = frozenset(
     " h1 h2 h3 h4 h5 h6".split()
 )
 _LONGEST_NEIGHBOUR = 100  # anything longer is prose
+# A placeholder that shows what to type, and not what the box is for.
+_EXAMPLE = re.compile(r"\W*(?:e\.?g\b|ex[.:]|z\. ?b\.|for example|[dmyja]{1,4}[/.-][dmyja]{1,4}\b)", re.I)
+_HELP_LINK = re.compile(r"#|^javascript:|help|gloss", re.I)
 
 
 def label_of(control: Control, document: Document) -> str:
@@ -41,7 +45,8 @@ def _candidates(control: Control, document: Document) -> Iterator[str]:
     if ids := get("aria-labelledby", "").split()[:5]:
         yield " ".join(text_within(document.by_id[id_]) for id_ in ids if id_ in document.by_id)
     yield get("aria-label", "")
-    yield get("placeholder", "")
+    placeholder = get("placeholder", "")
+    yield "" if _EXAMPLE.match(placeholder[: limits.LABEL]) else placeholder
     if control.type in CHECKED_TYPES:
         sides = (True, False) if _labels_come_first(control) else (False, True)
         yield from (_text_beside(control, document, backwards) for backwards in sides)
@@ -49,6 +54,9 @@ def _candidates(control: Control, document: Document) -> Iterator[str]:
         yield _column_heading(node)
         yield _text_beside(control, document, backwards=True)
     yield get("title", "")
+    yield placeholder
+    if control.type in KEYWORD_TYPES and "value" in get("onfocus", "") + get("onclick", ""):
+        yield get("value", "")  # a prompt that a script clears, from before placeholders
 
 
 def _ancestor(node: LexborNode, tags: tuple[str, ...]) -> LexborNode | None:
@@ -74,7 +82,7 @@ def _holds_one_control(label: LexborNode) -> bool:
 
 
 def _labels_come_first(control: Control) -> bool:
-    """Whether a tick box ends its line, as in "In stock: [ ]", so that what follows is another's."""
+    """Whether a tick box ends its line, as in "In stock: [ ]": what follows is another's."""
     for node, tag in walk(control.node, 12):
         if tag == TEXT and (node.text_content or "").strip():
             return False
@@ -99,8 +107,18 @@ def _text_beside(control: Control, document: Document, backwards: bool) -> str:
                 has_text = any(map(str.isalnum, (node.text_content or "")[: limits.LABEL]))
             yield node, tag
 
-    text = join_text(line(), limits.LABEL, backwards)
+    nodes = list(line())
+    if control.type not in CHECKED_TYPES:  # which often choose among linked items
+        nodes = [(node, tag) for node, tag in nodes if not _is_in_link(node, tag)]
+    text = join_text(nodes, limits.LABEL, backwards)
     return text if len(text) <= _LONGEST_NEIGHBOUR else ""
+
+
+def _is_in_link(node: LexborNode, tag: str) -> bool:
+    """A logo or menu before a box is no label; a link to help on the field is."""
+    link = _ancestor(node, ("a",)) if tag in (TEXT, "img") else None
+    href = link.attrs.sget("href") if link else ""
+    return bool(href) and not _HELP_LINK.search(href[: limits.URL])
 
 
 def _labels_another(label: LexborNode, control: Control, document: Document) -> bool:
