@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from deepcrawl.crawl.seeds.addresses import read_address, without_credentials
+from deepcrawl.crawl.seeds.addresses import read_address
 from deepcrawl.crawl.seeds.categories import CategoryFilter
 from deepcrawl.crawl.seeds.files import looks_like_a_file_name, read_path
 from deepcrawl.errors import DeepcrawlError
+from deepcrawl.forms.urls import without_credentials
 
 __all__ = ["read_seeds", "shipped_lists", "shipped_seeds", "without_credentials"]
 

@@ -10,6 +10,7 @@ _PRIVATE_ENDINGS = frozenset(
 )
 _SCHEME = re.compile(r"https?://", re.IGNORECASE)
 _CREDENTIALS = re.compile(r"(?<=://)[^/?#\\]*@")
+_PLAIN_HOST = re.compile(r"(?:[a-z0-9]+(?:-[a-z0-9]+)*\.){1,6}([a-z]{2,})")
 _BARE = re.compile(
     r"""(?:// )?
     (?: localhost | \d{1,3}(?:\.\d{1,3}){3} | \[[0-9a-f]*:[0-9a-f:.]+\]
@@ -21,6 +22,14 @@ _ASSET = re.compile(
     r"[^?]*//[^?]*/[^?]*\.(?:png|jpe?g|gif|svg|webp|avif|ico|bmp|css|xsd|dtd)(?:\?|$)"
 )
 _BADGE = re.compile(r"//(?:img\.shields\.io|badgen\.net|badge\.fury\.io)/")
+_OUTLET = re.compile(
+    r"""https?://(?:[\w-]+\.)*(?:
+      (?:aol|ask|baidu|bing|duckduckgo|ecosia|gigablast|google|ixquick|mojeek|qwant|startpage
+        |yahoo|yandex|yippy) \.[a-z.]{2,6}/ [^?]*\?(?:.*&)?(?:q|query|p|text|wd)=
+      | (?:facebook|linkedin|pinterest|reddit|twitter|x)\.com/(?:share|intent/|submit|pin/create)
+    )""",
+    re.VERBOSE,
+)
 _WRAPPING = " \t\r\n\xa0\ufeff\u200b\"'<>“”‘’"
 
 
@@ -35,6 +44,8 @@ def read_address(text: str, *, explicit: bool = False) -> str | None:
     seeds, unless the user named this very one (``explicit``).
     """
     text = text.strip(_WRAPPING)
+    if len(text) < 64 and (host := _PLAIN_HOST.fullmatch(text)):  # ranked lists hold millions
+        return f"http://{text}/" if _ends_a_host(host[1]) else None
     if not _SCHEME.match(text):
         bare = _BARE.fullmatch(text)
         if not bare or (bare["ending"] and not bare["port"] and not _ends_a_host(bare["ending"])):
@@ -48,10 +59,9 @@ def read_address(text: str, *, explicit: bool = False) -> str | None:
     return url
 
 
-def without_credentials(url: str) -> str:
-    if "@" in url and (found := _CREDENTIALS.match(url, url.find("://") + 3)):
-        return url[: found.start()] + url[found.end() :]
-    return url
+def is_outlet(url: str) -> bool:
+    """Whether this is a "search the web for" or "share this" link, which lists no site."""
+    return _OUTLET.match(url) is not None
 
 
 @lru_cache(maxsize=4096)

@@ -30,7 +30,7 @@ Member = tuple[str, Callable[[], AbstractContextManager[Any]]]
 
 _DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
     b"\x1f\x8b": gzip.open,
-    b"BZh9": bz2.open,
+    b"BZh": bz2.open,
     b"\xfd7zXZ": lzma.open,
 }
 _UNREADABLE = (
@@ -63,11 +63,11 @@ def read_path(path: Path, wanted: CategoryFilter) -> Iterator[str]:
         if wanted.active:
             for name, open_file in _members(path, curlie_structure=True):
                 if curlie.is_structure(name):
-                    with open_file() as stream:
-                        curlie_ids |= curlie.wanted_categories(_text(stream), wanted)
+                    with open_file() as stream, _text(stream) as text:
+                        curlie_ids |= curlie.wanted_categories(text, wanted)
         for name, open_file in _members(path):
-            with open_file() as stream:
-                yield from _read_file(name, _text(stream), wanted, curlie_ids)
+            with open_file() as stream, _text(stream) as text:
+                yield from _read_file(name, text, wanted, curlie_ids)
     except _UNREADABLE as error:
         cause = getattr(error, "strerror", None) or error
         raise DeepcrawlError(f"cannot read seeds from {name}: {cause}") from error

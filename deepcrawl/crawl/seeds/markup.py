@@ -7,7 +7,7 @@ from html.parser import HTMLParser
 
 from lxml import etree
 
-from deepcrawl.crawl.seeds.addresses import has_scheme, read_address
+from deepcrawl.crawl.seeds.addresses import has_scheme, is_outlet, read_address
 from deepcrawl.crawl.seeds.categories import CategoryFilter
 from deepcrawl.crawl.seeds.tables import addresses_in
 from deepcrawl.forms.urls import normalize_url
@@ -88,9 +88,11 @@ class _Page(HTMLParser):
             url, is_listed = read_address(normalize_url(href, self._base) or ""), False
         else:
             return
-        if url and is_listed:
+        if not url or (is_outlet(url) and not self._folders):
+            return
+        if is_listed:
             self.listed.append((url, "/".join(filter(None, self._folders))))
-        elif url:
+        else:
             self.around.append(url)
 
 

@@ -15,6 +15,7 @@ logger = logging.getLogger(__name__)
 
 _SAMPLE_LINES = 300
 _COMMENT = re.compile(r"\s*(?:#|//\s|;\s|$)")
+_HASH_VALUE = re.compile(r"#(?:\d*|N/A|[A-Z/0]+[!?])")  # a rank, or a spreadsheet's error
 _BULLET = re.compile(r"\s*(?:[-*+•]|\d+[.):]?)\s+")
 _URL_IN_TEXT = re.compile(r"(?:https?://|(?<![\w@./-])www\.)[^\s<>\"“”]+", re.IGNORECASE)
 _BETWEEN_URLS = re.compile(r"[,;|](?=https?://)|[,;|]?\s+")
@@ -132,7 +133,7 @@ def _read_table(rows: Iterator[list[str]], wanted: CategoryFilter) -> Iterator[l
 
 
 def _is_comment(row: list[str]) -> bool:
-    return row[0].startswith("#") and not row[0][1:].isdigit() and row[0] != "#"
+    return row[0].startswith("#") and not _HASH_VALUE.fullmatch(row[0])
 
 
 def _cell(row: list[str], column: int) -> str:
