@@ -76,6 +76,11 @@ class Form:
             self._details = self._details()  # which also lets go of the page's tree
         return self._details
 
+    def detached(self) -> Self:
+        """This form, read in full so that keeping it does not keep its page in memory."""
+        self._details = self.details
+        return self
+
     @property
     def fields(self) -> list[Field]:
         return self.details.fields

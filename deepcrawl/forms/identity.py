@@ -24,7 +24,7 @@ _NUMBERED_SLUG = re.compile(r"\d+(?:-[^-]+){2,}|(?:[^-]+-){2,}[a-z]?\d{2,}(?:\.\
 _GENERATED_PREFIX = re.compile(r"(?:^|(?<=[$:]))_?ctl\d+[$:]")
 _ENCODED_ADDRESS = re.compile(r"aHR0c[\w%,=~+-]+")  # "http" in base64: where to come back to
 _STATIC_SUFFIX = re.compile(r"\.html?$")
-_RESULTS_WORD = re.compile(r"result|catalog|opac|browse|listing|finder|explore|discover")
+_RESULTS_WORD = re.compile(r"(?:results?|catalog(?:ue)?|opac|browse|listings|discover)(?:\.\w+)?")
 
 
 def identify(page_url: str, method: str, endpoint: str, fields: Iterable[tuple[str, str]]) -> str:
@@ -85,7 +85,7 @@ def _plain(address: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _names_a_search(name: str) -> bool:
-    return bool(SEARCH_WORD.search(name) or _RESULTS_WORD.search(name))
+    return bool(SEARCH_WORD.search(name) or _RESULTS_WORD.fullmatch(name))
 
 
 def stable_endpoint(target: Target) -> str:

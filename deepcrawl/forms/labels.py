@@ -19,7 +19,9 @@ _LINE_BREAKS = frozenset(
 )
 _LONGEST_NEIGHBOUR = 100  # anything longer is prose
 # A placeholder that shows what to type, and not what the box is for.
-_EXAMPLE = re.compile(r"\W*(?:e\.?g\b|ex[.:]|z\. ?b\.|for example|[dmyja]{1,4}[/.-][dmyja]{1,4}\b)", re.I)
+_EXAMPLE = re.compile(
+    r"\W*(?:e\.?g\b|ex[.:]|z\. ?b\.|for example|[dmyja]{1,4}[/.-][dmyja]{1,4}\b)", re.I
+)
 _HELP_LINK = re.compile(r"#|^javascript:|help|gloss", re.I)
 
 
