@@ -1,0 +1,1 @@
+"""Building the shipped link model: ``python -m training.links``."""
