@@ -1,0 +1,61 @@
+"""The records behind the probing benchmark's sites.
+
+Collections named ``…-a`` served to develop the judge, and ``…-b`` only to measure it.
+"""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmarks.data import unpacked
+from deepcrawl.forms import read_page
+from deepcrawl.learn.dsfc import BUILT_IN
+from deepcrawl.learn.probe.results import read_slots
+
+Record = tuple[str, str]
+"""A title and a description."""
+
+
+@dataclass(frozen=True)
+class Collection:
+    name: str
+    domain: str | None
+    records: Sequence[Record]
+
+
+def written_collections() -> Iterator[Collection]:
+    """Model-written records."""
+    text = Path(__file__).with_name("probe_records.txt").read_text("utf-8")
+    for domain, name, lines in re.findall(r"^\[(\S+) (\S+)\]\n([^\[]+)", text, re.M):
+        records = [tuple(line.split(" | ")) for line in lines.strip().splitlines()]
+        yield Collection(name, None if domain == "none" else domain, records)
+
+
+def real_paragraphs() -> Iterator[Collection]:
+    """The paragraphs of the saved pages of each domain, which are split in two halves by site."""
+    folder = unpacked("pages")
+    files = defaultdict(list)
+    for page in map(json.loads, (folder / "labels.jsonl").read_text().splitlines()):
+        files[page["site_domain"]].append(folder / page["file"])
+    for domain, own in files.items():
+        for start, half in enumerate("ab"):
+            slots = (read_slots(file.read_bytes(), None, "\0") for file in own[start::2])
+            lines = dict.fromkeys(line for page in slots for slot in page.values() for line in slot)
+            paragraphs = [words for words in map(str.split, lines) if len(words) > 5]
+            records = [(" ".join(words[:4]), " ".join(words[4:])) for words in paragraphs]
+            yield Collection(
+                f"real-{domain}-{half}", domain if domain in BUILT_IN else None, records
+            )
+
+
+def real_sites() -> Iterator[Collection]:
+    """Whole saved sites of no built-in domain, a page to a record. Most words occur somewhere."""
+    folders = sorted(path for path in unpacked("sites").iterdir() if path.is_dir())
+    for number, folder in enumerate(folders):
+        files = sorted(path for path in folder.rglob("*.htm*") if path.is_file())
+        pages = (read_page(file.read_bytes(), f"http://{folder.name}/") for file in files)
+        records = [(page.context.title, page.text) for page in pages]
+        yield Collection(f"{folder.name}-{'ab'[number % 2]}", None, records)

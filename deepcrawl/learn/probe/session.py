@@ -1,0 +1,116 @@
+"""The probing of one form, a query at a time."""
+
+from collections.abc import Mapping
+from dataclasses import astuple
+from typing import Any
+
+from deepcrawl.forms import Form
+from deepcrawl.learn.dsfc import Dsfc
+from deepcrawl.learn.probe.judge import Evidence, Finding, decide, weigh
+from deepcrawl.learn.probe.queries import NONSENSE, telling_queries
+from deepcrawl.learn.probe.results import Slots, compare, read_slots
+
+MOST_REQUESTS = 20
+MOST_FAILURES = 3
+FIRST_ROUND = 13
+"""So many domains are candidates; the other queries go to those that show promise."""
+ENOUGH_HITS = 3
+CONVINCING = 0.9
+
+
+class Probe:
+    """Ask for `next_query`, send it, and report with `answer` or `fail`, until there is none."""
+
+    def __init__(self, form: Form, dsfc: Dsfc, state: Mapping[str, Any] | None = None) -> None:
+        self.form, self._dsfc = form, dsfc
+        state = state or {}
+        self.requests: int = state.get("requests", 0)
+        self._failed: list[str] = list(state.get("failed", []))
+        self._empty: Slots | None = state.get("empty")
+        self._findings = [Finding(*finding) for finding in state.get("findings", [])]
+        self._queries = self._candidates()
+        self._evidence = weigh(self._findings, dsfc)
+
+    def to_state(self) -> dict[str, Any]:
+        """What a later run needs to go on from here, ready for JSON."""
+        return {
+            "requests": self.requests,
+            "failed": list(self._failed),
+            "empty": self._empty,
+            "findings": [astuple(finding) for finding in self._findings],
+        }
+
+    def next_query(self) -> str | None:
+        if self.requests >= MOST_REQUESTS or len(self._failed) >= MOST_FAILURES:
+            return None
+        if self._empty is None:
+            return None if self._failed else NONSENSE
+        return (self._choose() or (None, None))[1]
+
+    def answer(self, body: bytes | str, content_type: str | None = None) -> None:
+        """Take the page that the next query gave."""
+        self.requests += 1
+        if self._empty is None:
+            self._empty = read_slots(body, content_type, NONSENSE)
+        elif choice := self._choose():
+            domain, query = choice
+            results = compare(read_slots(body, content_type, query), self._empty, query)
+            self._findings.append(Finding(query, domain, results.count, results.text))
+            self._evidence = weigh(self._findings, self._dsfc)
+
+    def fail(self) -> None:
+        """Note that the next query gave no page."""
+        self._failed.append(self.next_query() or NONSENSE)
+        self.requests += 1
+
+    @property
+    def verdict(self) -> tuple[str, float] | None:
+        """The domain that the answers so far show, with its score."""
+        return decide(self._evidence)
+
+    def to_record(self) -> dict[str, Any]:
+        """The ``probe`` of the form's record."""
+        domain, _ = self.verdict or (None, None)
+        return {
+            "answered": any(finding.count for finding in self._findings),
+            "reachable": self._empty is not None,
+            "requests": self.requests,
+            "matches": {finding.query: finding.count for finding in self._findings},
+            "domain": domain,
+        }
+
+    def _candidates(self) -> dict[str, list[str]]:
+        """The domains to ask for, with their queries: those that the page hints at come first."""
+        context = self.form.context
+        hints = self._dsfc.topics(f"{self.form.text} {context.title} {context.text}")
+        queries = telling_queries(self._dsfc, context.language)
+        # Users' domains come last in `names`; among equals, they are what the user is after.
+        ranked = sorted(self._dsfc.names[::-1], key=lambda name: -hints[name])
+        return {name: queries[name] for name in ranked[:FIRST_ROUND]}
+
+    def _choose(self) -> tuple[str, str] | None:
+        sent = {*self._failed, *(finding.query for finding in self._findings)}
+        waiting = {
+            name: query
+            for name, queries in self._queries.items()
+            if (query := next((query for query in queries if query not in sent), None))
+        }
+        evidence = self._evidence
+        if unasked := [name for name in waiting if not evidence[name].asked]:
+            return unasked[0], waiting[unasked[0]]
+        leader = max(evidence.values(), key=lambda own: own.strength)
+        if leader.hits >= ENOUGH_HITS and leader.strength >= CONVINCING:
+            waiting = {name: waiting[name] for name in waiting if _is_rival(evidence[name])}
+        if not waiting:
+            return None
+        name = max(waiting, key=lambda name: _promise(evidence[name]))
+        return name, waiting[name]
+
+
+def _is_rival(evidence: Evidence) -> bool:
+    return evidence.hits < ENOUGH_HITS and 2 * evidence.hits > evidence.asked
+
+
+def _promise(evidence: Evidence) -> float:
+    """The chance that one more query for the domain finds something, roughly."""
+    return (evidence.hits + 0.3 + 4 * evidence.content) / (evidence.asked + 1)
