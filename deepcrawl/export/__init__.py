@@ -1,4 +1,7 @@
-"""The export formats. Each is a module with ``write(records, stream)``."""
+"""The export formats.
+
+Each is a module whose ``write(records, stream)`` gives the number of forms that it wrote.
+"""
 
 import importlib
 from collections.abc import Callable, Iterable
@@ -8,7 +11,7 @@ from typing import Any, TextIO
 from deepcrawl.errors import DeepcrawlError
 
 Record = dict[str, Any]
-Writer = Callable[[Iterable[Record], TextIO], None]
+Writer = Callable[[Iterable[Record], TextIO], int]
 
 ENDINGS = {
     "jsonl": (".jsonl", ".ndjson", ".jl"),

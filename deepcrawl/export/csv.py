@@ -24,12 +24,15 @@ _FORMULA_IN_TEXT = re.compile(rf"(^|;){_FORMULA}")
 _FORMULA_IN_JSON = re.compile(rf";{_FORMULA}")
 
 
-def write(records: Iterable[Record], stream: TextIO) -> None:
+def write(records: Iterable[Record], stream: TextIO) -> int:
     table = csv.writer(stream)
     table.writerow([*COLUMNS, EXPORTED_AS])
+    count = 0
     for record in records:
         verdict = verdict_text(record["searchable"], record["domain"])
         table.writerow([*(_cell(record.get(name)) for name in COLUMNS), verdict])
+        count += 1
+    return count
 
 
 def verdict_text(searchable: bool, domain: str | None) -> str:

@@ -17,6 +17,9 @@ def to_json(value: object) -> str:
     return text if text.isascii() else _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
-def write(records: Iterable[Record], stream: TextIO) -> None:
+def write(records: Iterable[Record], stream: TextIO) -> int:
+    count = 0
     for record in records:
         stream.write(to_json(record) + "\n")
+        count += 1
+    return count

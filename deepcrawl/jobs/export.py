@@ -1,6 +1,7 @@
 """Reading the collection: as records, or written in an export format."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any
@@ -26,23 +27,14 @@ def export(
     """
     path = None if output is None or str(output) in STANDARD_OUTPUT else Path(output).expanduser()
     format = choose_format(format, path)
-    count = 0
-
-    def counted(found: Iterable[Record]) -> Iterator[Record]:
-        nonlocal count
-        for record in found:
-            count += 1
-            yield record
-
     # The file comes first: looking into an SQLite file that is open would drop its locks.
     with (
         open_output(path, for_excel=format == "csv") as stream,
         Store.open(db) as store,
         store.read() as connection,
+        closing(pool.records(connection, _selection(connection, **filters))) as found,
     ):
-        found = pool.records(connection, _selection(connection, **filters))
-        writer(format)(counted(found), stream)
-    return count
+        return writer(format)(found, stream)
 
 
 def records(db: str | Path, **filters: Any) -> Iterator[Record]:
@@ -101,4 +93,4 @@ def _seconds(connection: Connection, since: str) -> float:
     runs = browse.recent_runs(connection, 1)
     if not runs:
         raise DeepcrawlError("--since last-run: no crawl has run on this store")
-    return float(runs[0].started_at)
+    return float(runs[0].fresh_since)  # runs that joined or continued one another count as one

@@ -1,11 +1,11 @@
 """The pool: every distinct form, with its verdict."""
 
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, Select, case, false, func, null, or_, select
+from sqlalchemy import ColumnElement, Connection, Row, Select, case, func, null, or_, select
 
 from deepcrawl.forms import Form
 from deepcrawl.forms.urls import site_of
@@ -30,12 +30,12 @@ LABELLED_FORMS = forms.outerjoin(labels, labels.c.form_id == forms.c.id)
 SEARCHABLE = func.coalesce(labels.c.searchable, forms.c.searchable)
 SCORE = case((labels.c.searchable, 1.0), (~labels.c.searchable, 0.0), else_=forms.c.score)
 DOMAIN = case(
-    (SEARCHABLE == false(), null()),
+    (~SEARCHABLE, null()),
     (labels.c.domain_given, labels.c.domain),
     else_=func.coalesce(forms.c.probe_domain, forms.c.domain),
 )
 DOMAIN_SCORE = case(
-    (SEARCHABLE == false(), null()),
+    (~SEARCHABLE, null()),
     (labels.c.domain_given, case((labels.c.domain.is_not(None), 1.0))),
     (forms.c.probe_domain.is_not(None), forms.c.probe_score),
     else_=forms.c.domain_score,
@@ -110,7 +110,7 @@ def record_of(row: Row[Any]) -> dict[str, Any]:
     }
 
 
-def records(connection: Connection, selection: Selection) -> Iterator[dict[str, Any]]:
+def records(connection: Connection, selection: Selection) -> Generator[dict[str, Any]]:
     """The selected forms as users see them, streamed by site, host and id."""
     query = select_records(selection).order_by(forms.c.site, forms.c.host, forms.c.id)
     with connection.execute(query.execution_options(yield_per=200)) as rows:
