@@ -62,7 +62,8 @@ def page_examples() -> Iterator[Example]:
         links = [link for link in page.links() if site_of(link.url) == site]
         paths = [_path(link.url) for link in links]
         for link, path in zip(links, paths, strict=True):
-            if path in sent_to and not path.endswith(f"{site}/") and paths.count(path) <= 2:
+            # With a query it is a list of results; a site's root and the page itself say nothing.
+            if path in sent_to - {_path(url)} and "?" not in link.url and path.partition("/")[2]:
                 yield Example(link, 1.0, 0.3, site)
         others = [link for link, path in zip(links, paths, strict=True) if path not in sent_to]
         for link in others[:: 1 + len(others) // _LINKS_A_PAGE]:
