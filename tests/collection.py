@@ -4,7 +4,7 @@ import json
 
 from deepcrawl.forms import read_page
 from deepcrawl.learn.verdict import Verdict
-from deepcrawl.store import Store, pool
+from deepcrawl.store import Store, pool, runs, tables
 
 HOSTILE = '=1+1;@SUM(A1)"</script><img src=/planted onerror="window.planted=1">{{7*7}}'
 
@@ -63,3 +63,15 @@ def names(records):
 
 def json_lines(text):
     return [json.loads(line) for line in text.splitlines()]
+
+
+def change(db, name, **columns):
+    """Set a form's columns, as a crawl would."""
+    with Store.open(db) as store, store.write() as connection:
+        connection.execute(tables.forms.update().filter_by(id=IDS[name]).values(columns))
+
+
+def begin_run(db, at, **columns):
+    options = {"domains": [], "strategy": "learned", "max_pages": 100, "max_hops": 2} | columns
+    with Store.open(db) as store, store.write() as connection:
+        return runs.begin(connection, at, None, **options)

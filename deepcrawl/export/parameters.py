@@ -45,7 +45,7 @@ def parameters(query: str, fields: Iterable[Record], encoding: str) -> Iterator[
 
 def _takes_input(field: Record) -> bool:
     kind = field["type"]
-    return kind not in BUTTON_TYPES and kind not in ("hidden", "file") and not field.get("disabled")
+    return not (kind in (*BUTTON_TYPES, "hidden", "file") or field.get("disabled"))
 
 
 def _fixed(name: str, values: list[str]) -> Parameter:

@@ -1,15 +1,21 @@
 """Asking for labels, and taking them."""
 
-from collections.abc import Collection, Mapping
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from deepcrawl.errors import DeepcrawlError
 from deepcrawl.export import Record
 from deepcrawl.export.answers import label_in, plain, read_rows
 from deepcrawl.learn.active import choose
+from deepcrawl.learn.model import Model
+from deepcrawl.learn.verdict import Verdict
 from deepcrawl.store import Connection, Store, labels, pool
 from deepcrawl.store.labels import Label
+from deepcrawl.store.models import active_model
+from deepcrawl.store.sql import chunks
 
 CANDIDATES = 300
 MOST_AT_ONCE = 1000
@@ -36,13 +42,27 @@ def next_to_label(db: str | Path, count: int) -> list[Record]:
 def worth_labelling(
     connection: Connection, count: int, without: Collection[str] = ()
 ) -> list[Record]:
-    scores = labels.uncertain_forms(connection, max(CANDIDATES, 2 * count) + len(without))
-    forms = dict(pool.stored_forms(connection, [key for key in scores if key not in without]))
-    ids = [key for key in scores if key in forms]
-    picked = choose([forms[key] for key in ids], [scores[key] for key in ids], count) if ids else []
+    scores = _candidates(connection, max(CANDIDATES, 2 * count), without)
+    if not scores:
+        return []
+    ids, forms = list(scores), dict(pool.stored_forms(connection, scores))
+    picked = choose([forms[key] for key in ids], list(scores.values()), count)
     chosen = [ids[index] for index in picked]
     found = pool.records(connection, pool.Selection(everything=True, ids=chosen))
     return sorted(found, key=lambda record: chosen.index(record["id"]))
+
+
+def _candidates(connection: Connection, count: int, without: Collection[str]) -> dict[str, float]:
+    """The scores of uncertain forms. One site, or one template's copies, cannot crowd them."""
+    rows = labels.uncertain_forms(connection, 10 * count + len(without))
+    seen: Counter[str | float] = Counter()
+    varied: dict[str, float] = {}
+    repeats: dict[str, float] = {}
+    for key, score, site in rows:
+        if key not in without:
+            seen.update((score, site))
+            (repeats if max(seen[score], seen[site]) > count // 20 else varied)[key] = score
+    return dict(islice((varied | repeats).items(), count))
 
 
 def label_from(db: str | Path, path: str | Path) -> Labelled:
@@ -58,6 +78,16 @@ def label_from(db: str | Path, path: str | Path) -> Labelled:
 def save_labels(store: Store, answers: Mapping[str, Label | None]) -> None:
     with store.write() as connection:
         labels.set_labels(connection, answers)
+        if overruled := [key for key in labels.overruled_rejects(connection) if key in answers]:
+            tag_overruled(connection, active_model(connection), overruled)
+
+
+def tag_overruled(connection: Connection, model: Model, ids: Iterable[str]) -> None:
+    """Find the domains of rejects that a label made searchable: the DSFC never saw them."""
+    for chunk in chunks(pool.stored_forms(connection, ids)):
+        verdicts = {key: Verdict(searchable=True) for key, _ in chunk}
+        model.tag([form for _, form in chunk], list(verdicts.values()))
+        labels.set_domains(connection, verdicts.items())
 
 
 def _read_answers(connection: Connection, path: str | Path) -> tuple[dict[str, Label], int]:

@@ -4,10 +4,11 @@ import time
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, Row, func, select
 
 from deepcrawl.learn.dsfc import BUILT_IN
-from deepcrawl.store.sql import chunks
+from deepcrawl.learn.verdict import Verdict
+from deepcrawl.store.sql import chunks, update_rows
 from deepcrawl.store.tables import domains, forms, labels
 
 
@@ -33,7 +34,7 @@ def known_ids(connection: Connection, ids: Iterable[str]) -> set[str]:
 
 
 def labels_of(connection: Connection, ids: Iterable[str]) -> dict[str, Label]:
-    query = select(labels.c["form_id", "searchable", "domain", "domain_given"])
+    query = select(*labels.c["form_id", "searchable", "domain", "domain_given"])
     return {
         form_id: Label(*answer)
         for chunk in chunks(ids)
@@ -59,10 +60,24 @@ def set_labels(connection: Connection, answers: Mapping[str, Label | None]) -> N
             connection.execute(labels.insert(), rows)
 
 
-def uncertain_forms(connection: Connection, limit: int) -> dict[str, float]:
-    """The scores of the unlabelled forms that are nearest to one half, nearest first."""
+def overruled_rejects(connection: Connection) -> list[str]:
+    """The forms that only a label makes searchable, and that nothing has given a domain yet."""
+    labelled = select(labels.c.form_id).where(labels.c.searchable, ~labels.c.domain_given)
+    query = select(forms.c.id).where(
+        forms.c.id.in_(labelled), ~forms.c.searchable, forms.c.domain.is_(None)
+    )
+    return list(connection.scalars(query))
+
+
+def set_domains(connection: Connection, verdicts: Iterable[tuple[str, Verdict]]) -> None:
+    rows = [{"key": key, "domain": v.domain, "domain_score": v.domain_score} for key, v in verdicts]
+    update_rows(connection, forms, rows)
+
+
+def uncertain_forms(connection: Connection, limit: int) -> list[Row[str, float, str]]:
+    """The id, score and site of the unlabelled forms nearest to one half, nearest first."""
     query = (
-        select(forms.c.id, forms.c.score)
+        select(forms.c.id, forms.c.score, forms.c.site)
         .where(~select(labels).where(labels.c.form_id == forms.c.id).exists())
         .limit(limit)
     )
@@ -70,5 +85,4 @@ def uncertain_forms(connection: Connection, limit: int) -> dict[str, float]:
     score = forms.c.score
     above = connection.execute(query.where(score >= 0.5).order_by(score)).all()
     below = connection.execute(query.where(score < 0.5).order_by(score.desc())).all()
-    nearest = sorted([*above, *below], key=lambda row: (abs(row.score - 0.5), row.id))
-    return {row.id: row.score for row in nearest[:limit]}
+    return sorted([*above, *below], key=lambda row: (abs(row[1] - 0.5), row[0]))[:limit]

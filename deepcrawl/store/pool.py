@@ -82,8 +82,8 @@ def select_records(selection: Selection) -> Select[Any]:
             DOMAIN.label("domain"),
             DOMAIN_SCORE.label("domain_score"),
             labels.c.labelled_at,
-            forms.c["gfc_score", "sscte_score", "reason", "model", "record", "page_url", "site"],
-            forms.c["rendered", "probe", "first_seen", "last_seen", "gone_at"],
+            *forms.c["gfc_score", "sscte_score", "reason", "model", "record", "page_url", "site"],
+            *forms.c["rendered", "probe", "first_seen", "last_seen", "gone_at"],
         )
         .select_from(LABELLED_FORMS)
         .where(*selection.conditions())
