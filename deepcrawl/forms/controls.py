@@ -35,6 +35,7 @@ class FormTag:
     start: int
     end: int
     controls: list[Control] = field(default_factory=list)
+    truncated: bool = False
 
 
 def find_owners(document: Document) -> tuple[list[FormTag], list[Control]]:
@@ -53,7 +54,7 @@ def find_owners(document: Document) -> tuple[list[FormTag], list[Control]]:
             events.append((offset, forms[node.mem_id]))
         elif tag == FORM_END:
             events.append((offset - 1, None))
-        elif tag in CONTROLS and len(controls) < limits.CONTROLS_PER_PAGE:
+        elif tag in CONTROLS:
             name = attributes.get("name", "")[: limits.NAME]
             controls.append(Control(node, offset, attributes, name, _type_of(tag, attributes)))
             events.append((offset, controls[-1]))
@@ -61,13 +62,19 @@ def find_owners(document: Document) -> tuple[list[FormTag], list[Control]]:
     open_at = _replay_form_pointer(events)
     enclosing: dict[int, FormTag | None] = dict(forms)
     orphans: list[Control] = []
+    room = limits.CONTROLS_PER_PAGE
     for control in controls:
         if "form" in control.attributes:
             named = document.by_id.get(control.attributes["form"] or None)
             owner = forms.get(named.mem_id) if named else None
         else:
             owner = open_at.get(control.offset) or _enclosing_form(control.node, enclosing)
-        (owner.controls if owner else orphans).append(control)
+        owned = owner.controls if owner else orphans
+        if room and len(owned) < limits.FIELDS_PER_FORM:  # so one huge form hides no other
+            owned.append(control)
+            room -= 1
+        elif owner:
+            owner.truncated = True
     return list(forms.values()), orphans
 
 

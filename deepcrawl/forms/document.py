@@ -14,6 +14,7 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNod
 from w3lib.encoding import html_to_unicode
 
 from deepcrawl.forms import limits, urls
+from deepcrawl.forms.taming import tame
 
 OFFSET = "data-deepcrawl-offset"
 FORM_END = "link"  # may stand anywhere, and changes nothing around it
@@ -44,11 +45,13 @@ class Document:
     def __init__(self, body: bytes | str, url: str, content_type: str | None) -> None:
         self.url = urls.page_address(url)
         self.encoding = "utf-8"
-        body = body[: limits.PAGE_BYTES]
+        too_long, body = len(body) > limits.PAGE_BYTES, body[: limits.PAGE_BYTES]
         if not isinstance(body, str):
             self.encoding, body = html_to_unicode(content_type, body, url=self.url)
-        self.source = body.encode(errors="replace")
-        marked, self.marks = _MARKED_TAG.subn(_mark, self.source, 2 * limits.CONTROLS_PER_PAGE)
+        self.source, too_full = tame(body.encode(errors="replace"))
+        self.truncated = too_long or too_full
+        self.label_texts: dict[int, str] = {}  # by node: any number of controls may share a label
+        marked, self.marks = _MARKED_TAG.subn(_mark, self.source)
         self.tree = LexborHTMLParser(marked, options=LexborDocumentOptions.WO_EVENTS)
         self.mentions_search_action = b"SearchAction" in self.source
         self.structured_data = self._structured_data() if self.mentions_search_action else []

@@ -36,11 +36,10 @@ class _Found:
     """The hidden state that the parts of one <form> have in common."""
 
     def to_form(self, index: int | None, context: Callable[[], PageContext]) -> Form:
-        own = self.own[: limits.FIELDS_PER_FORM]
-        button = self._button(own)
+        button = self._button(self.own)
         target = self._target(button)
         page_url = self.document.url
-        id_ = identify(page_url, target.method, self._endpoint(target, button), _shapes(own))
+        id_ = identify(page_url, target.method, self._endpoint(target, button), _shapes(self.own))
         return Form(
             id_,
             page_url,
@@ -88,12 +87,12 @@ class _Found:
 
     def _details(self, target: Target, button: Control | None, context: PageContext) -> Details:
         document, tag = self.document, self.tag
-        controls = (self.own + self.shared)[: limits.FIELDS_PER_FORM]
+        controls = self.own + self.shared
         if self.shared:
             controls.sort(key=lambda control: control.offset)
         reader = FieldReader(document)
         fields = reader.read(controls)
-        attributes = dict(islice(tag.attributes.items(), limits.ATTRIBUTES_PER_TAG)) if tag else {}
+        attributes = tag.attributes if tag else {}
         encoding = submission_encoding(attributes.get("accept-charset", ""), document.encoding)
         details = Details(fields, context, encoding=encoding)
         for position, control in enumerate(controls):
@@ -112,7 +111,7 @@ class _Found:
             }
         whole = tag if self.kind == "form" or not self.own else None
         details.markup, details.text, details.nearby = surroundings(document, whole, self.own)
-        details.truncated = reader.truncated or len(controls) < len(self.own) + len(self.shared)
+        details.truncated = reader.truncated or document.truncated or bool(tag and tag.truncated)
         return details
 
     def _describe_part(self, details: Details, controls: list[Control], target: Target) -> None:

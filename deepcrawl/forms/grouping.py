@@ -24,7 +24,7 @@ _BUTTON_REACH = 1500
 
 
 def split(controls: list[Control], source: bytes, most: int) -> list[list[Control]]:
-    """At most ``most`` groups. One ends with its button, or where the page turns to other things."""
+    """At most ``most`` groups. One ends with its button, or where the page moves on."""
     groups = [controls[:1]] if controls else []
     has_input = has_button = False
     for position, (previous, control) in enumerate(pairwise(controls), 1):

@@ -41,11 +41,12 @@ def _candidates(control: Control, document: Document) -> Iterator[str]:
             yield text_within(node)
         yield get("alt" if control.type == "image" else "value", "") if node.tag == "input" else ""
     if get("id") and (label := document.labels_by_target.get(get("id"))):
-        yield text_within(label)
+        yield _label_text(label, document)
     if label := _ancestor(node, ("label",)):
         yield text_within(label) if _holds_one_control(label) else ""
     if ids := get("aria-labelledby", "").split()[:5]:
-        yield " ".join(text_within(document.by_id[id_]) for id_ in ids if id_ in document.by_id)
+        parts = filter(None, map(document.by_id.get, ids))
+        yield " ".join(_label_text(part, document) for part in parts)
     yield get("aria-label", "")
     placeholder = get("placeholder", "")
     yield "" if _EXAMPLE.match(placeholder[: limits.LABEL]) else placeholder
@@ -59,6 +60,12 @@ def _candidates(control: Control, document: Document) -> Iterator[str]:
     yield placeholder
     if control.type in KEYWORD_TYPES and "value" in get("onfocus", "") + get("onclick", ""):
         yield get("value", "")  # a prompt that a script clears, from before placeholders
+
+
+def _label_text(label: LexborNode, document: Document) -> str:
+    if label.mem_id not in document.label_texts:
+        document.label_texts[label.mem_id] = text_within(label)
+    return document.label_texts[label.mem_id]
 
 
 def _ancestor(node: LexborNode, tags: tuple[str, ...]) -> LexborNode | None:

@@ -1,8 +1,9 @@
 """Where reading stops, so that no page can exhaust time, memory or the store."""
 
-PAGE_BYTES = 10 * 2**20
+PAGE_BYTES = 16 * 2**20
+NODES = 400_000  # elements and attributes: so many of forms, and as many of all else
 DEPTH = 512
-ATTRIBUTES_PER_TAG = 64
+ATTRIBUTES_PER_TAG = 256
 
 FORMS_PER_PAGE = 500
 PARTS_PER_FORM = 30
@@ -10,7 +11,7 @@ DECLARED_PER_PAGE = 10
 CONTROLS_PER_PAGE = 20_000
 LINKS_PER_PAGE = 5_000
 
-FIELDS_PER_FORM = 2_000
+FIELDS_PER_FORM = 5_000
 OPTIONS_PER_FORM = 10_000
 
 # In characters.

@@ -40,7 +40,7 @@ class Page:
 
     @cached_property
     def forms(self) -> list[Form]:
-        """Those with a <form> tag in tree order, then loose search boxes, then declared searches."""
+        """Those with a <form> tag in tree order, then loose search boxes, then declared ones."""
         document, context = self._document, self._words.context
         return [*extract_forms(document, context), *search_actions(document, context)]
 

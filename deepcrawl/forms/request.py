@@ -70,7 +70,8 @@ def _receivers(fields: Sequence[Field], values: Mapping[str, Any]) -> dict[str, 
         known = ", ".join(repr(name) for name in dict.fromkeys(field.name for field in named))
         raise DeepcrawlError(f"the form has no field {min(unknown)!r}; it has {known or 'none'}")
     inputs = [field for field in named if field.name in values and field.type not in BUTTON_TYPES]
-    return {f.name: f for f in reversed(sorted(inputs, key=lambda f: f.type == "hidden"))}
+    inputs.sort(key=lambda field: field.type == "hidden")
+    return {field.name: field for field in reversed(inputs)}
 
 
 def chosen_button(fields: Sequence[Field], values: Mapping[str, Any]) -> Field | None:

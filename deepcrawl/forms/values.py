@@ -10,7 +10,7 @@ from deepcrawl.forms.controls import Control
 from deepcrawl.forms.document import Document, unmarked
 from deepcrawl.forms.field import CHECKED_TYPES, Field, Option
 from deepcrawl.forms.labels import label_of
-from deepcrawl.forms.text import squeeze
+from deepcrawl.forms.text import squeeze, text_within
 
 _SPACE = " \t\n\f\r"
 _SPACES = re.compile(f"[{_SPACE}]+")
@@ -81,7 +81,9 @@ class FieldReader:
         field.value = field.selected[0] if field.selected else ""
 
     def _option(self, node: LexborNode) -> Option:
-        attributes, text = node.attributes, node.text()
+        attributes, first = node.attributes, node.first_child
+        is_plain = first is None or (first.is_text_node and first.next is None)
+        text = node.text() if is_plain else text_within(node)
         if "value" in attributes:
             value = attributes["value"] or ""
         else:
