@@ -13,6 +13,8 @@ from deepcrawl.forms.request import SEARCH_TERMS
 Schema = dict[str, Any]
 
 CHOICES_EXPLAINED = 60
+# Once the query is decoded, this tells the placeholder from a value that only spells it.
+_TERMS = f"\0{SEARCH_TERMS}"
 _MARKUP = re.compile(r"[\\`*_\[\]<>]")
 
 
@@ -31,7 +33,8 @@ def as_text(text: str) -> str:
 def parameters(query: str, fields: Iterable[Record], encoding: str) -> Iterator[Parameter]:
     """One for each name that ``query`` sends by default, or that ``fields`` could send."""
     sent: dict[str, list[str]] = defaultdict(list)
-    for name, value in parse_qsl(query, keep_blank_values=True, encoding=encoding):
+    marked = query.replace(SEARCH_TERMS, _TERMS)
+    for name, value in parse_qsl(marked, keep_blank_values=True, encoding=encoding):
         sent[name].append(value)
     inputs: dict[str, list[Record]] = defaultdict(list)
     for field in filter(_takes_input, fields):
@@ -49,8 +52,9 @@ def _takes_input(field: Record) -> bool:
 
 
 def _fixed(name: str, values: list[str]) -> Parameter:
-    if SEARCH_TERMS in values[0]:  # a declared search may wrap the terms: title:{searchTerms}
-        pattern = "" if values[0] == SEARCH_TERMS else f", written as {as_text(values[0])}"
+    if _TERMS in values[0]:  # a declared search may wrap the terms: title:{searchTerms}
+        template = as_text(values[0].replace(_TERMS, SEARCH_TERMS))
+        pattern = "" if template == SEARCH_TERMS else f", written as {template}"
         schema = {"type": "string", "x-search-terms": True}
         return Parameter(name, f"The search terms{pattern}", True, schema)
     value = values if len(values) > 1 else values[0]
@@ -62,7 +66,7 @@ def _fixed(name: str, values: list[str]) -> Parameter:
 def _chosen(name: str, fields: list[Record], sent: list[str]) -> Parameter:
     kinds = [field["type"] for field in fields]
     several = "select-multiple" in kinds or (len(fields) > 1 and set(kinds) != {"radio"})
-    defaults = [value for value in sent if value != SEARCH_TERMS]
+    defaults = [value for value in sent if value != _TERMS]
     choices = _choices(fields)
     item: Schema = {}
     if choices:
@@ -70,12 +74,13 @@ def _chosen(name: str, fields: list[Record], sent: list[str]) -> Parameter:
     elif kinds == ["date"] and not any(defaults):
         item["format"] = "date"
     schema = _typed(item, several)
-    if SEARCH_TERMS in sent:
+    if _TERMS in sent:
         schema["x-search-terms"] = True
     elif any(defaults):
         schema["default"] = defaults if several else defaults[-1]
     # A site expects what a browser always sends, whereas clients leave optional values out.
-    always_sent = "default" in schema and kinds[0] != "checkbox" and kinds[0] not in TEXT_TYPES
+    can_be_cleared = kinds[0] in TEXT_TYPES or (kinds[0] == "checkbox" and {*sent} <= {*choices})
+    always_sent = "default" in schema and not can_be_cleared
 
     required = always_sent or any(field.get("required") for field in fields)
     return Parameter(name, _description(name, fields, choices), required, schema)
