@@ -7,11 +7,12 @@ that turn out to be in a comment, a script or a template never reach the tree.
 """
 
 import re
+from codecs import BOM_UTF8
 from functools import cached_property
 from urllib.parse import quote
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
-from w3lib.encoding import html_to_unicode
+from w3lib.encoding import html_encoding, html_to_unicode
 
 from deepcrawl.forms import limits, urls
 from deepcrawl.forms.taming import tame
@@ -19,8 +20,10 @@ from deepcrawl.forms.taming import tame
 OFFSET = "data-deepcrawl-offset"
 FORM_END = "link"  # may stand anywhere, and changes nothing around it
 
+# form, input, select, textarea, button or /form. Ruling tags out by two letters is twice as fast.
 _MARKED_TAG = re.compile(
-    rb"<(?:(?:form|input|select|textarea|button)(?=[\s/>])|(/form(?:[\s/][^<>]*+)?>))", re.I
+    rb"<[fistbFISTB/][oneufONEUF]"
+    rb"(?i:(?:rm|put|lect|xtarea|tton)(?=[\s/>])|((?<=/f)orm(?:[\s/][^<>]*+)?>))"
 )
 _MARK = re.compile(rf"<{FORM_END} {OFFSET}=\d+ >| {OFFSET}=\d+ ")
 _CONTROL_MARK = f" {OFFSET}=%d ".encode()
@@ -47,8 +50,11 @@ class Document:
         self.encoding = "utf-8"
         too_long, body = len(body) > limits.PAGE_BYTES, body[: limits.PAGE_BYTES]
         if not isinstance(body, str):
-            self.encoding, body = html_to_unicode(content_type, body, url=self.url)
-        self.source, too_full = tame(body.encode(errors="replace"))
+            self.encoding = html_encoding(content_type, body, url=self.url)
+            if self.encoding != "utf-8":  # which the parser reads as it is
+                body = html_to_unicode(content_type, body, url=self.url)[1]
+        source = body.encode(errors="replace") if isinstance(body, str) else bytes(body)
+        self.source, too_full = tame(source.removeprefix(BOM_UTF8))
         self.truncated = too_long or too_full
         self.label_texts: dict[int, str] = {}  # by node: any number of controls may share a label
         marked, self.marks = _MARKED_TAG.subn(_mark, self.source)

@@ -1,15 +1,16 @@
 """The links of a page, with the words that hint at where they lead."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from selectolax.lexbor import LexborNode
 
 from deepcrawl.forms import limits
-from deepcrawl.forms.document import Document
+from deepcrawl.forms.document import Document, unmarked
 from deepcrawl.forms.text import squeeze
-from deepcrawl.forms.urls import normalize_url
+from deepcrawl.forms.urls import is_http, normalize_url
 
 _NOT_A_PAGE = frozenset(
     "7z aac ai apk avi avif bin bmp bz2 css csv deb dmg doc docx dvi eot eps epub exe fits flac"  # noqa: SIM905
@@ -37,6 +38,8 @@ _PLACE_OF_WORD = {
 }
 _PLACE_WORD = re.compile("|".join(_PLACE_OF_WORD))
 _NEARBY = 80
+_UP = re.compile(r"(?:\.\./)++")
+_PLAIN_PATH = re.compile(r"(?:[\w/~,+-]{1,200}+\.?+(?<!/\.)){0,20}+", re.A)  # resolves to itself
 
 
 @dataclass(slots=True)
@@ -49,52 +52,66 @@ class Link:
 
 
 def read_links(document: Document, refresh: str | None, seen: set[Any]) -> list[Link]:
-    """The links that are not in ``seen``, which then holds them too.
-
-    ``seen`` holds a hash of each URL, and of each spelling together with as much of the base as
-    the spelling depends on: navigation is then skipped before it is even resolved.
-    """
+    """The links that are not in ``seen``, which then holds hashes of them and their spellings."""
     base = document.base
-    page = base.partition("?")[0]
-    folder = page[: page.rfind("/") + 1]
-    origin = page[: page.find("/", 8)]
-    scope_of = {"/": origin, "?": page, "": base, "#": base}
+    origin = base[: base.find("/", 8) + 1] if is_http(base) else "\0"
     links: dict[str, Link] = {}
     places: dict[int, str] = {}
-    spellings = []
+    resolved: dict[str, str | None] = {}
     if refresh and hash(refresh) not in seen:
         links[refresh] = Link(refresh, place="refresh")
+    for node, href, spelling in _unseen(document, seen):
+        if spelling not in resolved:
+            is_plain = spelling.startswith(origin) and _PLAIN_PATH.fullmatch(spelling, len(origin))
+            url = spelling if is_plain else normalize_url(href, base)
+            is_new = url and hash(url) not in seen and _may_be_a_page(url)
+            resolved[spelling] = url if is_new else None
+        if (url := resolved[spelling]) is None:
+            continue
+        if url in links:
+            _add_text(links[url], node)
+        elif len(links) == limits.LINKS_PER_PAGE:
+            del resolved[spelling]
+            break
+        elif node.tag in ("frame", "iframe"):
+            links[url] = Link(url, _text_of(node), place="frame")
+        else:
+            links[url] = Link(url, _text_of(node), _nearby(node), _place(node, places))
+    seen.update(map(hash, resolved), map(hash, links))
+    return list(links.values())
+
+
+def _unseen(document: Document, seen: set[Any]) -> Iterator[tuple[LexborNode, str, str]]:
+    """Each link's node, address and spelling: the address after the part of the base that it needs.
+
+    Navigation has the same spelling on every page, so it is skipped before it is even resolved.
+    """
+    base = document.base.partition("#")[0]
+    page = base.partition("?")[0]
+    scheme, _, *segments = page.split("/") if is_http(page) else (page, "", "", "")
+    folders = [f"{scheme}//{'/'.join(segments[:n])}/" for n in range(len(segments) - 1, 0, -1)]
+    folder, root = folders[0], folders[-1][:-1]
     for tag, attribute in ("frame", "src"), ("iframe", "src"), ("a", "href"), ("area", "href"):
         for node in document.tree.tags(tag):
             href = node.attrs.get(attribute)
-            if href is None:
+            if href is None or (first := href[:1]) == "#":
                 continue
             if not href.isascii():
                 href = document.encode_query(href)
-            first = href[:1]
-            if first == "#":
+            if first == "/":
+                spelling = (scheme if href[1:2] == "/" else root) + href
+            elif first == "h" and href.startswith(("http://", "https://")):
+                spelling = href
+            elif first == "." and (up := _UP.match(href)):
+                spelling = folders[min(up.end() // 3, len(folders) - 1)] + href[up.end() :]
+            elif first.isalnum() and ":" not in href:
+                spelling = folder + href
+            elif href.startswith(("javascript:", "mailto:", "tel:")):
                 continue
-            if first == "h" and href.startswith(("http://", "https://")):
-                spelling = hash((href,))
-            elif first <= " " or ":" in href:  # spellings that hide what they depend on
-                spelling = hash((base, href))
-            else:
-                spelling = hash((scope_of.get(first, folder), href))
-            if spelling in seen:
-                continue
-            url = normalize_url(href, base)
-            if url and hash(url) not in seen and _may_be_a_page(url):
-                if url in links:
-                    _add_text(links[url], node)
-                elif len(links) == limits.LINKS_PER_PAGE:
-                    break
-                elif attribute == "src":
-                    links[url] = Link(url, _text_of(node), place="frame")
-                else:
-                    links[url] = Link(url, _text_of(node), _nearby(node), _place(node, places))
-            spellings.append(spelling)
-    seen.update(spellings, map(hash, links))
-    return list(links.values())
+            else:  # it may depend on all of the base
+                spelling = f"{base} {href}"
+            if hash(spelling) not in seen:
+                yield node, href, spelling
 
 
 def _may_be_a_page(url: str) -> bool:
@@ -103,10 +120,13 @@ def _may_be_a_page(url: str) -> bool:
 
 def _text_of(node: LexborNode) -> str:
     get = node.attributes.get
-    text = squeeze(node.text(separator=" ")) if node.tag == "a" else get("alt") or get("name")
+    is_anchor = node.tag == "a"
+    text = squeeze(node.text(separator=" ")) if is_anchor else get("alt") or get("name")
+    extra = get("title") or get("aria-label")
+    if is_anchor and text and not extra:
+        return text
     if not text and node.first_child and (image := node.css_first("img")):
         text = image.attrs.get("alt") or image.attrs.get("title")
-    extra = get("title") or get("aria-label")
     return squeeze(f"{text or ''} {extra}" if extra and extra != text else text or "")
 
 
@@ -120,7 +140,7 @@ def _nearby(node: LexborNode) -> str:
     before, after = node.prev, node.next
     left = before.text()[-_NEARBY:] if before is not None else ""
     right = after.text()[:_NEARBY] if after is not None else ""
-    return squeeze(f"{left} {right}")
+    return " ".join(unmarked(f"{left} {right}").split())
 
 
 def _place(node: LexborNode, known: dict[int, str]) -> str:
@@ -131,11 +151,17 @@ def _place(node: LexborNode, known: dict[int, str]) -> str:
         path.append(key)
         if (place := _PLACE_OF_TAG.get(ancestor.tag or "")) is not None:
             break
-        get = ancestor.attrs.get
-        names = f"{get('role', '')} {get('id', '')} {get('class', '')}"
-        if word := _PLACE_WORD.search(names.lower()):
-            place = _PLACE_OF_WORD[word[0]]
-            break
+        if attributes := ancestor.attributes:
+            get = attributes.get
+            if place := _place_named(get("role"), get("id"), get("class")):
+                break
         ancestor = ancestor.parent
-    known.update(dict.fromkeys(path, place or ""))
-    return place or ""
+    place = place or ""
+    for key in path:
+        known[key] = place
+    return place
+
+
+def _place_named(role: str | None, id_: str | None, classes: str | None) -> str | None:
+    word = (role or id_ or classes) and _PLACE_WORD.search(f"{role} {id_} {classes}".lower())
+    return _PLACE_OF_WORD[word[0]] if word else None

@@ -41,12 +41,13 @@ _CROWDED_TAG = re.compile(
     rb"<[a-zA-Z][^\s/<>]*+(?:%s){%d}" % (_ATTRIBUTE, limits.ATTRIBUTES_PER_TAG)
 )
 _LEFT_OPEN = re.compile(
-    rb"<(?:[aA](?=\s[^>]{400})|[bcefinstuBCEFINSTU](?i:ig|ode|m|ont|obr|mall|trike|trong|t)?+)"
-    rb"\s[^>]*+>(?![^<]*+</[abcefinstuABCEFINSTU])"
+    rb"<[abcefinstuABCEFINSTU](?i:ig|ode|m|ont|obr|mall|trike|trong|t)?+\s"
+    rb"(?:(?<!<[aA]\s)|(?=[^>]{400}))"  # only one link is open at a time
+    rb"[^>]*+>(?!(?:[^<]*+<){1,6}?/[abcefinstuABCEFINSTU])"
 )
 
-# Below these, the worst that a page can do takes under a second and 200 MB.
-_FEW_TAGS = 8_000
+# Below these, the worst that a page can do takes about a second and 200 MB.
+_FEW_TAGS = 20_000
 _FEW_BYTES = 100_000
 _MANY_BYTES = 1_000_000
 _FEW_COPIED_BYTES = 4_000_000

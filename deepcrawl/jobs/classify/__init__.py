@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from deepcrawl.forms import Form, read_opensearch, read_page
+from deepcrawl.forms import Form, limits, read_opensearch, read_page
 from deepcrawl.forms.urls import page_address
 from deepcrawl.jobs.classify.files import saved_pages
 from deepcrawl.jobs.classify.saved import Problem, SavedPage, stand_in_url
@@ -78,7 +78,11 @@ def _batches(
     for page in pages:
         if isinstance(page, Problem):
             on_problem(page)
-        elif forms := _forms_of(page):
+            continue
+        if len(page.body) > limits.PAGE_BYTES:
+            cause = f"only the first {limits.PAGE_BYTES >> 20} MiB of a page are read"
+            on_problem(Problem(page.source, cause))
+        if forms := _forms_of(page):
             batch += ((page.source, form) for form in forms)
             size += len(page.body)
             if len(batch) >= _BATCH_FORMS or size >= _BATCH_BYTES:

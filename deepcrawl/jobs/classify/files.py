@@ -100,7 +100,7 @@ def _content(
         if expected:
             yield Problem(path, f"not HTML or WARC, but {other}")
     elif expected or looks_like_a_page(head):
-        body, content_type = stream.read(limits.PAGE_BYTES), None
+        body, content_type = stream.read(limits.PAGE_BYTES + 1), None
         if _MHTML.match(body, 0, SNIFFED_BYTES):
             body, content_type, saved_from = _unpack_mhtml(body)
             url = url or saved_from

@@ -108,7 +108,7 @@ def _page_of(record: Any, loader: Any, source: str) -> SavedPage | None:
     declared = _PAGE_TYPE.search(content_type)
     if not declared and not _VAGUE_TYPE.match(content_type):
         return None
-    body = _decompressed(record.content_stream().read(limits.PAGE_BYTES), compression)
+    body = _decompressed(record.content_stream().read(limits.PAGE_BYTES + 1), compression)
     return (
         SavedPage(source, url, body, content_type) if declared or looks_like_a_page(body) else None
     )
