@@ -8,7 +8,7 @@ from deepcrawl.export.html import asked_for
 from deepcrawl.store import Store
 from deepcrawl.store.pool import timestamp
 from deepcrawl.web.guard import protect
-from deepcrawl.web.redraw import controls
+from deepcrawl.web.redraw import controls, short_name
 from deepcrawl.web.views import views
 
 
@@ -18,7 +18,11 @@ def create_app(store: Store) -> Flask:
     app.extensions["store"] = store
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters.update(
-        asked_for=asked_for, controls=controls, number="{:,}".format, timestamp=timestamp
+        asked_for=asked_for,
+        controls=controls,
+        short_name=short_name,
+        number="{:,}".format,
+        timestamp=timestamp,
     )
     protect(app)
     app.register_blueprint(views)

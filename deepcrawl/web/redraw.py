@@ -39,6 +39,11 @@ def controls(fields: Iterable[Record]) -> list[Control]:
     return drawn
 
 
+def short_name(name: str) -> str:
+    """The name without the containers that ASP.NET puts before it."""
+    return name.rpartition("$")[2][-40:]
+
+
 def _shown_options(field: Record) -> list[Record]:
     chosen = [o for o in field["options"][MOST_OPTIONS:] if o["value"] == field["value"]]
     return [*field["options"][:MOST_OPTIONS], *chosen[:1]]

@@ -3,14 +3,15 @@ import io
 import json
 import subprocess
 import sys
+import tracemalloc
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from deepcrawl.errors import DeepcrawlError
+from deepcrawl.export import ENDINGS, jsonl, writer
 from deepcrawl.export import csv as csv_format
-from deepcrawl.export import jsonl
 from deepcrawl.export.files import open_output
 from deepcrawl.forms import read_page
 from deepcrawl.jobs.export import export, records
@@ -74,6 +75,24 @@ def test_the_directory_groups_by_domain_and_escapes(db, tmp_path):
     places = [html.index(mark) for mark in [*marks, "<h2>Not searchable", IDS["login"]]]
     assert places == sorted(places)
     assert "<img" not in html
+
+
+@pytest.mark.parametrize("format", ENDINGS)
+def test_memory_does_not_grow_with_the_collection(db, tmp_path, format):
+    (record,) = records(db, domains="book")
+    record["page_title"] = "long " * 400
+
+    def peak(count):
+        copies = (record | {"id": f"a{n}", "host": f"{n}.example"} for n in range(count))
+        tracemalloc.start()
+        with open_output(tmp_path / "out") as stream:
+            writer(format)(copies, stream)
+        _, most = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        return most
+
+    peak(1)  # imports and templates
+    assert peak(750) < peak(250) + 300_000
 
 
 def test_a_failed_export_leaves_the_old_file(tmp_path):

@@ -9,6 +9,7 @@ async function showFirst() {
     queue = await (await ask("/queue", "POST", { skipped: [...skipped] })).json();
   }
   show(queue[0]);
+  scrollTo(0, 0);
   $("#finished").hidden = queue.length > 0;
 }
 
