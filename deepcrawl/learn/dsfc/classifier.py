@@ -1,70 +1,185 @@
-"""The DSFC (Barbosa and Freire, WWW 2007, section 4)."""
+"""The DSFC (Barbosa and Freire, WWW 2007, section 4), and what ours adds to it."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, Self
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from deepcrawl.forms import Form
+from deepcrawl.learn.archive import flatten, restore, unpack
 from deepcrawl.learn.dsfc.domain import BUILT_IN, Domain
-from deepcrawl.learn.dsfc.lexicon import Floats, lexicon
-from deepcrawl.learn.dsfc.passages import form_passages, page_passages
+from deepcrawl.learn.dsfc.lexicon import DATA, Lexicon, lexicon
+from deepcrawl.learn.dsfc.passages import PagePassages, form_passages, page_passages
+from deepcrawl.learn.dsfc.precedents import Precedents, Sketch
+from deepcrawl.learn.dsfc.subjects import Reading, Subjects
+from deepcrawl.learn.dsfc.svm import Svms
+from deepcrawl.learn.dsfc.weights import BIASES, TRIPS, Weights
+from deepcrawl.learn.predictors import Array, sigmoid
 from deepcrawl.learn.verdict import Verdict
 
+Answer = tuple[str | None, float | None, str]
+"""A domain, its probability, and why."""
 
+
+@dataclass(frozen=True, eq=False)
 class Dsfc:
-    """Weighs the subjects that the words of a form and its page point to."""
+    """Weighs the subjects that the words of a form and of its page point to.
 
-    def __init__(self, weights: Floats, domains: Sequence[Domain] = ()) -> None:
-        self._weights = weights
-        self._domains = domains
-        self.names = [*BUILT_IN, *(domain.name for domain in domains)]
+    Given ``svms``, it is the paper's: they alone decide on the built-in domains.
+    """
+
+    weights: Weights
+    svms: Svms | None = None
+    labelled: Precedents = field(default_factory=Precedents)
+    domains: Sequence[Domain] = ()
+    load_lexicon: Callable[[], Lexicon] = lexicon
 
     @classmethod
     def shipped(cls, name: str = "default") -> Self:
-        page = [1.5, 0.5, 1, 1, 0.5, 0.7, 0.5] if name == "default" else [0] * 7
-        return cls(np.array([3, 1.5, 1, 0.3, *page]))
+        return cls.from_arrays(unpack((DATA / f"{name}.npz").read_bytes()))
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
-        return cls(arrays["weights"])
+    def from_arrays(cls, arrays: Mapping[str, Array]) -> Self:
+        svms = restore(Svms, arrays, "svms.") if "svms.degrees" in arrays else None
+        return cls(
+            restore(Weights, arrays, "weights."),
+            svms,
+            restore(Precedents, arrays, "labelled."),
+        )
 
-    def to_arrays(self) -> dict[str, NDArray[Any]]:
-        return {"weights": self._weights}
+    def to_arrays(self) -> dict[str, Array]:
+        """All but the user's domains, which the store keeps."""
+        svms = flatten(self.svms, "svms.") if self.svms else {}
+        return (
+            flatten(self.weights, "weights.")
+            | flatten(self.labelled, "labelled.")
+            | svms
+        )
+
+    @property
+    def names(self) -> list[str]:
+        return [*BUILT_IN, *(domain.name for domain in self.domains)]
 
     def with_domains(self, domains: Sequence[Domain]) -> Self:
-        return type(self)(self._weights, domains)
+        return replace(self, domains=tuple(domains))
 
     def retrained(self, forms: Sequence[Form], domains: Sequence[str | None]) -> Self:
         """A copy that has also learned from these searchable forms and their right domains."""
-        raise NotImplementedError
+        svms = Svms.fit(forms, domains, self.svms) if self.svms else None
+        return replace(
+            self, svms=svms, labelled=self.labelled.plus(self._sketch(forms), domains)
+        )
 
     def tag(self, forms: Sequence[Form], verdicts: Sequence[Verdict]) -> None:
-        """Fill in the domain of each form whose verdict is searchable."""
+        """Give each searchable form its domain, and add why to the reason."""
         for form, verdict in zip(forms, verdicts, strict=True):
             if verdict.searchable:
-                passages = (*form_passages(form), *page_passages(form))
-                odds = np.exp(self._weights @ np.log1p([self._mass(text) for text in passages]))
-                shares = odds[: len(BUILT_IN)] / odds.sum()
-                if shares.max() > 0.5:
-                    verdict.domain = self.names[shares.argmax()]
-                    verdict.domain_score = float(shares.max())
+                verdict.domain, verdict.domain_score, why = self._answer(form)
+                verdict.reason = "; ".join(
+                    filter(None, [verdict.reason, f"DSFC: {why}"])
+                )
 
     def topics(self, text: str) -> dict[str, float]:
         """How much the text is about each domain, from 0 to 1."""
-        mass = self._mass(text)
-        shares = mass[: len(BUILT_IN)] / (mass.sum() + 1)
-        return dict.fromkeys(self.names, 0.0) | dict(zip(BUILT_IN, shares.tolist(), strict=True))
+        return dict(
+            zip(
+                self._subjects.domains,
+                self._subjects.topics(text).tolist(),
+                strict=True,
+            )
+        )
 
     def telling_words(self, name: str, n: int) -> list[str]:
         """Words that a database of this domain is likely to hold."""
-        if name in BUILT_IN:
-            return lexicon().telling[lexicon().subjects.index(name)].split()[:n]
-        return next(d for d in self._domains if d.name == name).description.split()[:n]
+        return self._subjects.telling_words(name)[:n]
 
-    def _mass(self, text: str) -> Floats:
-        known = lexicon()
-        words = np.array(known.find(text), np.intp)
-        senses, shares = known.senses[words].ravel(), known.shares[words].ravel()
-        return np.bincount(senses, shares, len(known.subjects))[:-1]
+    def _answer(self, form: Form) -> Answer:
+        if self.svms is None:
+            return self._weigh(form)
+        if self.domains and (answer := self._weigh(form))[0] not in (None, *BUILT_IN):
+            return answer
+        margins, words = self.svms.decide(form)
+        if margins.max() <= 0:
+            return None, None, "no domain's SVM accepts its words"
+        name = self.names[margins.argmax()]
+        return name, float(sigmoid(2 * margins.max())), f"{name}{_quoted(words)}"
+
+    def _weigh(self, form: Form) -> Answer:
+        subjects = self._subjects
+        page = self._read_page(page_passages(form))
+        own = subjects.read(form_passages(form))
+        prior = self.weights.page_subjects(page.evidence)
+        chances = self.weights.form_subjects(form, own.evidence, prior)
+        domains = chances @ subjects.members
+        opinion = swayed = np.append(domains, 1 - domains.sum())
+        if len(self._precedents.domains):
+            sway = self._precedents.sway(Sketch.of(form, page, own), subjects.domains)
+            swayed = (opinion + sway) / (1 + sway.sum())
+        best = int(swayed.argmax())
+        name = subjects.domains[best] if best < len(domains) else None
+        if best != opinion.argmax():
+            why = f"{name or 'no domain'}, like a labelled form or an example"
+        elif name:
+            why = name + self._by_words(subjects.members[:, best], page, own)
+        else:
+            why = self._why_none(chances, prior, page, own)
+        return name, float(swayed[best]) if name else None, why
+
+    def _why_none(
+        self, chances: Array, prior: Array, page: Reading, own: Reading
+    ) -> str:
+        nearest = int(chances.argmax())
+        if chances[nearest] >= 0.3:
+            words = self._by_words(np.arange(len(chances)) == nearest, page, own)
+            return f"no domain, nearest to {self._subjects.names[nearest]}{words}"
+        if prior[TRIPS].sum() > 0.5:
+            return "no domain, as the site sells trips but the form asks for none"
+        return "no domain, as no subject stands out"
+
+    def _by_words(self, subjects: Array, page: Reading, own: Reading) -> str:
+        """The words that did most for these subjects, by their shares and where they stand."""
+        pull = np.concatenate(
+            [
+                (reading.shares @ subjects)
+                * weights.reshape(len(reading.vectors), -1).sum(axis=1)[
+                    reading.passages
+                ]
+                for reading, weights in (
+                    (own, self.weights.form[1:-BIASES]),
+                    (page, self.weights.page[:-BIASES]),
+                )
+            ]
+        )
+        words, positions = np.unique(
+            np.concatenate([own.words, page.words]), return_inverse=True
+        )
+        totals = np.bincount(positions, pull)
+        best = [index for index in np.argsort(-totals)[:3] if totals[index] > 0.1]
+        return _quoted([self._subjects.lexicon.words[words[index]] for index in best])
+
+    def _sketch(self, forms: Sequence[Form]) -> list[Sketch]:
+        read = self._subjects.read
+        return [
+            Sketch.of(f, self._read_page(page_passages(f)), read(form_passages(f)))
+            for f in forms
+        ]
+
+    @cached_property
+    def _subjects(self) -> Subjects:
+        return Subjects(self.load_lexicon(), self.domains)
+
+    @cached_property
+    def _read_page(self) -> Callable[[PagePassages], Reading]:
+        return lru_cache(4)(self._subjects.read)  # the forms of a page come together
+
+    @cached_property
+    def _precedents(self) -> Precedents:
+        examples = [form for domain in self.domains for form in domain.examples]
+        names = [domain.name for domain in self.domains for _ in domain.examples]
+        return self.labelled.plus(self._sketch(examples), names)
+
+
+def _quoted(words: Sequence[str]) -> str:
+    return ", by " + ", ".join(f'"{word}"' for word in words) if words else ""

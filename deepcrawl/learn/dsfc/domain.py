@@ -15,6 +15,17 @@ BUILT_IN = {
     "music": "albums, songs and artists",
     "rental": "car hire",
 }
+KINDS_OF_SITE = (
+    "shop",
+    "help",
+    "business",
+    "blog",
+    "forum",
+    "news",
+    "classifieds",
+    "reference",
+)
+"""Background subjects whose words come with any topic. They follow the built-in domains."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,116 @@
+"""The subjects that compete for a form, and the evidence that texts give for each."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from deepcrawl.learn.dsfc.description import meaning_of
+from deepcrawl.learn.dsfc.domain import BUILT_IN, Domain
+from deepcrawl.learn.dsfc.lexicon import Lexicon
+from deepcrawl.learn.predictors import Array
+
+MEASURES = ("amount", "share", "likeness")
+
+
+class Reading(NamedTuple):
+    """What some passages say."""
+
+    evidence: Array
+    """By subject, passage and measure."""
+    vectors: Array
+    """The meaning of each passage."""
+    words: Array
+    passages: Array
+    """Which passage each word is from."""
+    shares: Array
+    """How much each word points to each subject."""
+
+
+class Subjects:
+    """The built-in domains, then the background subjects, then the user's domains.
+
+    The background draws off the forms that would otherwise go to the nearest domain.
+    """
+
+    def __init__(self, known: Lexicon, domains: Sequence[Domain] = ()) -> None:
+        self.lexicon = known
+        self.meanings = {domain.name: meaning_of(domain, known) for domain in domains}
+        self.domains = [*BUILT_IN, *self.meanings]
+        self._first_own = len(known.subjects) - 1  # the general words are no subject
+        self.names = [*known.subjects[:-1], *self.meanings]
+        own_centres = [meaning.centre for meaning in self.meanings.values()]
+        self._centres = np.vstack([known.centres[:-1], *own_centres])
+        parents = np.array(
+            [*known.parents[:-1], *(m.parent for m in self.meanings.values())]
+        )
+        self._children = np.flatnonzero(parents >= 0)
+        self._parents = parents[self._children]
+        self.members = self._members()
+        """How much of each subject belongs to each domain."""
+
+    def read(self, passages: Sequence[str]) -> Reading:
+        found = [self.lexicon.find(text) for text in passages]
+        words = np.array([word for each in found for word in each], np.intp)
+        source = np.repeat(np.arange(len(passages)), [len(each) for each in found])
+        vectors = self.lexicon.vectors(words)
+        shares = self._shares(words, vectors)
+        belongs = (source == np.arange(len(passages))[:, None]).astype(np.float32)
+        mass = belongs @ shares
+        for column, meaning in enumerate(self.meanings.values(), self._first_own):
+            mass[:, column] += [meaning.rare_words_in(text) for text in passages]
+        mass[:, self._children] += np.minimum(
+            mass[:, self._children], mass[:, self._parents]
+        )
+        sums = (belongs * self.lexicon.salience[words]) @ vectors
+        # The 1 keeps a passage of one or two weak words from looking like anything much.
+        meanings = sums / np.sqrt(1 + np.einsum("pd,pd->p", sums, sums))[:, None]
+        share = mass / (1 + mass.sum(axis=1, keepdims=True))
+        evidence = np.array([np.log1p(mass), share, meanings @ self._centres.T]).T
+        return Reading(evidence, meanings, words, source, shares)
+
+    def topics(self, text: str) -> Array:
+        """For each domain, its share of the text's words that point anywhere."""
+        words = np.array(self.lexicon.find(text), np.intp)
+        if self.meanings:
+            mass = self._shares(words, self.lexicon.vectors(words)).sum(axis=0)
+            mass[self._first_own :] += [
+                m.rare_words_in(text) for m in self.meanings.values()
+            ]
+        else:
+            mass = self.lexicon.mass(words)[:-1]
+        return np.asarray(mass @ self.members / (1 + mass.sum()))
+
+    def telling_words(self, domain: str) -> list[str]:
+        known = self.lexicon
+        if domain in BUILT_IN:
+            return known.telling[known.subjects.index(domain)].split()
+        meaning = self.meanings[domain]
+        words = [known.words[word] for word in meaning.words] + list(meaning.rare_words)
+        words += [
+            word for subject in meaning.named for word in known.telling[subject].split()
+        ]
+        return list(dict.fromkeys(words))
+
+    def _shares(self, words: Array, vectors: Array) -> Array:
+        shares = self.lexicon.share_table(words)
+        if not self.meanings:
+            return shares
+        own = np.array(
+            [m.share(self.lexicon, words, vectors) for m in self.meanings.values()]
+        ).T
+        left = np.where(
+            self.members[: self._first_own, len(BUILT_IN) :].any(axis=1),
+            1,
+            1 - own.max(axis=1, keepdims=True),
+        )
+        return np.hstack([shares * left, own]).astype(np.float32)
+
+    def _members(self) -> Array:
+        members = np.eye(len(self.names), len(self.domains))
+        members[len(BUILT_IN) :] = 0
+        for position, meaning in enumerate(self.meanings.values()):
+            members[
+                [self._first_own + position, *meaning.named], len(BUILT_IN) + position
+            ] = 1
+        return np.asarray(members / np.maximum(1, members.sum(axis=1, keepdims=True)))

@@ -1,0 +1,71 @@
+"""How evidence becomes probabilities.
+
+Every subject is weighed alike, so what is learned from the labelled sites holds for a new domain.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from deepcrawl.forms import Form
+from deepcrawl.learn.dsfc.domain import BUILT_IN, KINDS_OF_SITE
+from deepcrawl.learn.predictors import Array, sigmoid
+
+TRIPS = [list(BUILT_IN).index(name) for name in ("airfare", "rental", "hotel")]
+BIASES = 3
+STRAY = 0.005
+"""The chance of a form on any one subject, whatever its page is about."""
+
+
+class Weights(NamedTuple):
+    """Three steps: what the page is about, what the form is about, and whether it books a trip."""
+
+    page: Array
+    form: Array
+    trip: Array
+
+    def page_subjects(self, evidence: Array) -> Array:
+        return softmax(page_features(evidence) @ self.page)
+
+    def form_subjects(self, form: Form, evidence: Array, page: Array) -> Array:
+        """The probability of each subject. What is missing from 1 is no subject."""
+        subjects = softmax(form_features(evidence, page) @ self.form)
+        subjects[TRIPS] *= sigmoid(trip_features(form, evidence) @ self.trip)
+        return subjects[:-1]
+
+
+def page_features(evidence: Array) -> Array:
+    """A row for each subject, and a last one for a page that is about none."""
+    count = len(evidence)
+    features = np.zeros((count + 1, evidence[0].size + BIASES))
+    features[:count, :-BIASES] = evidence.reshape(count, -1)
+    features[: len(BUILT_IN), -2] = 1  # their word lists are longer, and so match more
+    features[len(BUILT_IN) : len(BUILT_IN) + len(KINDS_OF_SITE), -3] = 1
+    features[count, -1] = 1
+    return features
+
+
+def form_features(evidence: Array, page: Array) -> Array:
+    return np.column_stack([np.log(page + STRAY), page_features(evidence)])
+
+
+def trip_features(form: Form, evidence: Array) -> Array:
+    """An airline's keyword box searches its pages, not its fares; a shop's searches its stock."""
+    fields = sum(
+        field.type not in ("hidden", "submit", "image", "button")
+        for field in form.fields
+    )
+    amount = evidence[TRIPS, :2, 0].sum(
+        axis=1
+    )  # in what the form shows, and its field names
+    return np.array(
+        [
+            [own, np.log(np.clip(fields, 1, 6)), row == 2, 1]
+            for row, own in enumerate(amount)
+        ]
+    )
+
+
+def softmax(logits: Array) -> Array:
+    odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=-1, keepdims=True))

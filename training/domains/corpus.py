@@ -1,0 +1,124 @@
+"""The real search forms whose domains are known, and which of them are held out."""
+
+import json
+import zlib
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from benchmarks.data import unpacked
+from deepcrawl.forms import Form, read_page
+from deepcrawl.forms.urls import site_of
+from deepcrawl.learn.dsfc import BUILT_IN
+from deepcrawl.learn.model import Model
+from deepcrawl.learn.verdict import Verdict
+from training.domains.subjects import read_table
+from training.searchable.corpora import formasaurus_forms, page_forms
+
+UNCLEAR = "unclear"
+SCIENCES = frozenset(
+    {"science", "papers", "biology", "species", "chemistry", "space", "earth"}
+)
+FORMS_PER_SITE = 12
+
+
+class Example(NamedTuple):
+    form: Form
+    searchable: bool
+    domain: str | None
+    """A built-in domain, "science", "unclear" or None."""
+    subjects: frozenset[str]
+    """What the form's site is about; empty if that is only known to be no built-in domain."""
+    site: str
+    source: str
+
+    @property
+    def built_in(self) -> str | None:
+        return self.domain if self.domain in BUILT_IN else None
+
+    @property
+    def is_clear(self) -> bool:
+        return self.searchable and self.domain != UNCLEAR
+
+    @property
+    def held_out(self) -> bool:
+        """Half the sites of data/pages and data/sites had no say in the DSFC's design."""
+        return self.source != "formasaurus" and zlib.crc32(self.site.encode()) % 2 == 1
+
+
+def examples() -> list[Example]:
+    return [*page_examples(), *formasaurus_examples(), *site_examples()]
+
+
+def page_examples() -> Iterator[Example]:
+    lines = (unpacked("pages") / "labels.jsonl").read_text("utf-8").splitlines()
+    labels = [
+        (page, label) for page in map(json.loads, lines) for label in page["forms"]
+    ]
+    for (page, label), found in zip(labels, page_forms(), strict=True):
+        subjects = (
+            SCIENCES if page["site_domain"] == "science" else {page["site_domain"]}
+        )
+        if found.forms:
+            form = _main_part(found.forms)
+            domain = label["domain"]
+            yield Example(
+                form, found.searchable, domain, frozenset(subjects), found.site, "pages"
+            )
+
+
+def formasaurus_examples() -> Iterator[Example]:
+    labels = read_table("labels")
+    for found in formasaurus_forms():
+        if found.forms:
+            yield _labelled(
+                _main_part(found.forms), found.searchable, "formasaurus", labels
+            )
+
+
+def site_examples() -> Iterator[Example]:
+    """Forms that the shipped cascade finds searchable, on sites that serve no built-in domain."""
+    labels = read_table("labels")
+    for folder in sorted(path for path in unpacked("sites").iterdir() if path.is_dir()):
+        distinct: dict[str, Form] = {}
+        files = [path for path in folder.rglob("*") if path.is_file()]
+        for file in sorted(
+            files, key=lambda path: (len(path.parts), "index" not in path.name, path)
+        ):
+            url = f"http://{folder.name}/{file.relative_to(folder).as_posix()}"
+            for form in read_page(file.read_bytes(), url).forms:
+                distinct.setdefault(form.id, form)
+        for form in _searchable(list(distinct.values()))[:FORMS_PER_SITE]:
+            yield _labelled(form, True, "sites", labels)
+
+
+def _searchable(forms: list[Form]) -> list[Form]:
+    model, verdicts = Model.shipped(), [Verdict() for _ in forms]
+    model.gate(forms, verdicts)
+    model.decide(forms, verdicts)
+    return [
+        form
+        for form, verdict in zip(forms, verdicts, strict=True)
+        if verdict.searchable
+    ]
+
+
+def _main_part(forms: list[Form]) -> Form:
+    """A page-wide <form> is read as several. Its label is meant for the search among them."""
+    parts = (_searchable(forms) if len(forms) > 1 else []) or forms
+    return max(
+        parts, key=lambda form: sum(field.type != "hidden" for field in form.fields)
+    )
+
+
+def _labelled(form: Form, searchable: bool, source: str, labels: dict) -> Example:
+    site = site_of(form.page_url)
+    subjects = frozenset(
+        subject
+        for subject, hosts in labels["sites"].items()
+        if any(f".{form.host}".endswith(f".{host}") for host in hosts.split())
+    )
+    address = f"{form.page_url} {form.action} "
+    answers = [answer for part, answer in labels["forms"].items() if part in address]
+    answers += sorted(subjects & {*BUILT_IN, UNCLEAR})
+    domain = answers[0] if answers and answers[0] != "none" and searchable else None
+    return Example(form, searchable, domain, subjects, site, source)
