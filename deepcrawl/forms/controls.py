@@ -13,6 +13,8 @@ _INPUT_TYPES = frozenset(
     "hidden text search tel url email password date month week time datetime-local number range"  # noqa: SIM905
     " color checkbox radio file submit image reset button".split()
 )
+# An <input> in a drawing is none.
+_MARKED = f"[{OFFSET}]:is({FORM_END}, :not(svg *, math *), foreignObject *)"
 
 
 @dataclass(slots=True)
@@ -43,7 +45,7 @@ def find_owners(document: Document) -> tuple[list[FormTag], list[Control]]:
     forms: dict[int, FormTag] = {}
     controls: list[Control] = []
     events: list[tuple[int, FormTag | Control | None]] = []
-    for node in document.tree.css(f"[{OFFSET}]") if document.marks else ():
+    for node in document.tree.css(_MARKED) if document.marks else ():
         attributes = attributes_of(node)
         mark, tag = attributes.pop(OFFSET), node.tag
         if not mark.isdecimal() or len(mark) > 9:
@@ -83,7 +85,8 @@ def _type_of(tag: str, attributes: dict[str, str]) -> str:
     if tag == "input":
         return given if given in _INPUT_TYPES else "text"
     if tag == "button":
-        return given if given in ("reset", "button") else "submit"
+        default = "button" if "commandfor" in attributes else "submit"
+        return given if given in ("submit", "reset", "button") else default
     if tag == "select":
         return "select-multiple" if "multiple" in attributes else "select-one"
     return tag

@@ -28,6 +28,7 @@ _MARKED_TAG = re.compile(
 _MARK = re.compile(rf"<{FORM_END} {OFFSET}=\d+ >| {OFFSET}=\d+ ")
 _CONTROL_MARK = f" {OFFSET}=%d ".encode()
 _END_MARK = f"<{FORM_END} {OFFSET}=%d >".encode()
+_BARRED = "fieldset[disabled] > :not(legend:first-of-type)"
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
@@ -97,7 +98,7 @@ class Document:
         """The nodes of controls that a disabled <fieldset> keeps from being sent."""
         if not any("disabled" in node.attrs for node in self.tree.tags("fieldset")):
             return set()
-        inside = f"fieldset[disabled] [{OFFSET}]:not(fieldset[disabled] > legend:first-of-type *)"
+        inside = f"{_BARRED}[{OFFSET}], {_BARRED} [{OFFSET}]"
         return {node.mem_id for node in self.tree.css(inside)}
 
     def encode_query(self, url: str) -> str:

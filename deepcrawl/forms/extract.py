@@ -21,6 +21,7 @@ from deepcrawl.forms.values import FieldReader
 # ASP.NET and Drupal write the address of whichever page is showing into the action.
 _POSTS_BACK = frozenset({"__VIEWSTATE", "__EVENTTARGET", "form_id", "javax.faces.ViewState"})
 _WRAPS_THE_PAGE = ("__VIEWSTATE", "__EVENTVALIDATION", "__EVENTTARGET")
+_NAMING = ("id", "class", "role")
 _NOWHERE = Target("GET", "", URLENCODED)
 
 
@@ -81,9 +82,15 @@ class _Found:
             return "formless"
         if self._attribute("action", button).strip()[:1] in ("", "#", "?"):
             return SELF
+        if self.kind == "part" and target.method == "POST" and self._stays_on_the_host(target):
+            return SELF  # behind rewritten URLs, the action names the page's template
         posts_back = any(control.name in _POSTS_BACK for control in self.tag.controls[:100])
         always_self = target.method == "POST" and posts_back
         return endpoint_of(target, self.document.url, always_self=always_self)
+
+    def _stays_on_the_host(self, target: Target) -> bool:
+        hosts = map(urls.host_of, (target.action, self.document.url))
+        return len({host.removeprefix("www.") for host in hosts}) == 1
 
     def _details(self, target: Target, button: Control | None, context: PageContext) -> Details:
         document, tag = self.document, self.tag
@@ -173,12 +180,9 @@ def _is_loose_search(group: list[Control], document: Document) -> bool:
                 if parent is not None and parent.tag != "body":
                     wording += [parent.tag or "", *(parent.attrs.sget(key) for key in _NAMING)]
                     parent = parent.parent
-            if control.name == "q" or SEARCH_WORD.search(" ".join(w[:200] for w in wording)):
+            if "q" in wording or SEARCH_WORD.search(" ".join(w[:200] for w in wording)):
                 return True
     return False
-
-
-_NAMING = ("id", "class", "role")
 
 
 def _shapes(controls: list[Control]) -> Iterator[tuple[str, str]]:

@@ -4,9 +4,14 @@ import re
 from itertools import pairwise
 
 from deepcrawl.forms.controls import Control
-from deepcrawl.forms.field import BUTTON_TYPES, TEXT_TYPES
+from deepcrawl.forms.field import BUTTON_TYPES, KEYWORD_TYPES, TEXT_TYPES
+from deepcrawl.forms.keywords import SEARCH_WORD
 
-_LANDMARK = re.compile(rb"<(?:/?(?:header|footer|nav|main|aside|form)|h1)[\s>]", re.I)
+_LANDMARK = re.compile(
+    rb"<(?:/?(?:header|footer|nav|main|aside|form|search)|h1)[\s>]|role=.?search\b"
+    rb"|<div\s[^<>]*?WebForm_FireDefaultButton",  # a panel with an Enter key of its own
+    re.I,
+)
 _PAGE_LINK = re.compile(rb"""<a\s[^<>]*?href\s*=\s*["']?+(?!#|javascript:)""", re.I)
 _TAG = re.compile(rb"<(?:option[^<]*+|[^<>]*+>)|\s+", re.I)
 _SCRIPT = re.compile(rb"<(script|style|textarea)\b.*?(?:</\1|\Z)|<!--.*?(?:-->|\Z)", re.I | re.S)
@@ -16,6 +21,7 @@ _LINK_BUTTON = re.compile(
 _GO = re.compile(rb"search|find|submit|log-?_?in|sign|subscribe|send|(?:\b|_|btn|lnk)go\b", re.I)
 _POSTBACK = re.compile(rb"(?:__doPostBack|PostBackOptions)\((?:['\"]|&#39;|&quot;)([\w$:]+)")
 _HELPER = re.compile(r"calend|picker|clear|reset|help|swap|toggle|close|cancel", re.I)
+_ACCOUNT = re.compile(r"log_?[io]n|sign_?in|user_?(?:name|id)|passw|newsletter|subscri", re.I)
 _CONTENT_AREA = re.compile(r"(?:^|\$)(\w*(?:placeholder|content|cph|main|body)\w*)\$", re.I)
 
 _MOST_LINKS_WITHIN = 5
@@ -37,6 +43,7 @@ def split(controls: list[Control], source: bytes, most: int) -> list[list[Contro
         if (
             _is_wide(gap)
             or len({_content_area(previous), _content_area(control)} - {None}) == 2
+            or _turns_to_an_account(previous, control)
             or (has_button and _starts_a_form(controls, position))
         ):
             groups.append([])
@@ -74,6 +81,16 @@ def _starts_a_form(controls: list[Control], position: int) -> bool:
     ahead = controls[position : position + 20]
     following = next((c.type for c in ahead if c.type not in ("checkbox", "radio")), "text")
     return following not in TEXT_TYPES
+
+
+def _turns_to_an_account(previous: Control, control: Control) -> bool:
+    """A header's search box often has no button, and a log-in or a newsletter right beside it."""
+    return (
+        previous.type in KEYWORD_TYPES
+        and bool(_ACCOUNT.search(control.name))
+        and bool(SEARCH_WORD.search(previous.name))
+        and not SEARCH_WORD.search(control.name)
+    )
 
 
 def _is_wide(gap: bytes) -> bool:

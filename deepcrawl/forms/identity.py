@@ -91,7 +91,7 @@ def _names_a_search(name: str) -> bool:
 def stable_endpoint(target: Target) -> str:
     """The action's host, path and route, without session ids and product numbers."""
     address, route = _split(target.action, target.method == "POST")
-    return f"{_stable_address(address)}?{route}"
+    return f"{_stable_address(address)}?{stable_name(route)}"
 
 
 def _split(url: str, with_route: bool) -> tuple[str, str]:

@@ -25,8 +25,15 @@ _TOKEN_NAME = re.compile(
     re.I,
 )
 _HEX = re.compile(r"(?=.*\d)[\da-f]{6,}|[a-f]{8,}", re.I)
-_RUNS = re.compile(r"\d+|[A-Z]?[a-z]+|[A-Z]+")
+_CONSONANT = "[b-df-hj-np-tv-z]"
+_ODD_NEIGHBOURS = re.compile(
+    r"\d(?=[A-Za-z])|[A-Za-z](?=\d)"
+    r"|[a-z](?=[A-Z](?![a-z]{2}))|[A-Z](?=[A-Z][a-z](?![a-z]{2}))"  # a capital that starts no word
+    rf"|(?i:q(?!u)|[jvxz](?={_CONSONANT})|{_CONSONANT}(?=[jqvxz]))|{_CONSONANT}(?={_CONSONANT}{{4}})"
+)
 _UUID = re.compile(r"[\da-f]{8}(?:[-_][\da-f]{4}){3}[-_][\da-f]{12}", re.I)
+# With - and _ among its letters, but not a word in front, as in "item-".
+_BASE64 = re.compile(r"(?<![^\W_])(?![a-z]*[_-])(?=[\w-]{0,20}[A-Z])[\w-]{20,}", re.A)
 _WORD = re.compile(r"[A-Za-z\d]{6,}")
 
 
@@ -50,21 +57,15 @@ def is_token(name: str, value: str) -> bool:
 
 def mask_random(text: str) -> str:
     """``text`` with a star for each hash, UUID or other run of random characters."""
-    return _WORD.sub(lambda word: "*" if _is_random(word[0]) else word[0], _UUID.sub("*", text))
+    return _WORD.sub(_mask, _BASE64.sub(_mask, _UUID.sub("*", text)))
+
+
+def _mask(word: re.Match[str]) -> str:
+    return "*" if _is_random(word[0]) else word[0]
 
 
 def _is_random(word: str) -> bool:
-    if _HEX.fullmatch(word):
+    """Names, even in camelCase and with a number, have few odd neighbours."""
+    if _HEX.fullmatch(word) or 2 * sum(map(str.isdigit, word)) >= len(word) > 9:
         return True
-    # Words, even in camelCase and with a number, come in long runs of one kind of character.
-    runs = _RUNS.findall(word)
-    numbers = sum(run.isdigit() for run in runs)
-    if numbers >= 3 or (len(word) >= 16 and not re.search("[aeiou]", word, re.I)):
-        return True
-    wordy = sum(len(run) for run in runs if _is_pronounceable(run))
-    return len(runs) >= (3 if numbers else 5) and wordy < 0.4 * len(word)
-
-
-def _is_pronounceable(run: str) -> bool:
-    run = run.lower()
-    return len(run) >= 3 and bool(re.search("[aeiouy]", run)) and not re.search("[^aeiouy]{5}", run)
+    return len(_ODD_NEIGHBOURS.findall(word)) >= 2 + len(word) / 6

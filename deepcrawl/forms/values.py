@@ -15,11 +15,13 @@ from deepcrawl.forms.text import squeeze, text_within
 _SPACE = " \t\n\f\r"
 _SPACES = re.compile(f"[{_SPACE}]+")
 _NUMBER = re.compile(r"-?(?:\d+|\d*\.\d+)(?:[eE][+-]?\d+)?")
-_DATE, _TIME = r"\d{4,}-\d\d-\d\d", r"\d\d:\d\d(?::\d\d(?:\.\d{1,3})?)?"
+_MONTH = r"\d{4,}-(?:0[1-9]|1[0-2])"
+_DATE = rf"{_MONTH}-(?:0[1-9]|[12]\d|3[01])"
+_TIME = r"(?:[01]\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:\.\d{1,3})?)?"
 _VALID_VALUE = {
     "number": _NUMBER,
     "date": re.compile(_DATE),
-    "month": re.compile(r"\d{4,}-\d\d"),
+    "month": re.compile(_MONTH),
     "week": re.compile(r"\d{4,}-W\d\d"),
     "time": re.compile(_TIME),
     "datetime-local": re.compile(f"{_DATE}[T ]{_TIME}"),
@@ -118,6 +120,8 @@ def _default_value(control: Control) -> str:
         return unmarked(control.node.text())
     if kind in ("text", "search", "tel", "password", "url", "email"):
         value = value.replace("\r", "").replace("\n", "")
+        if kind == "email" and "multiple" in control.attributes:
+            return ",".join(address.strip(_SPACE) for address in value.split(","))
         return value.strip(_SPACE) if kind in ("url", "email") else value
     if kind in _VALID_VALUE:
         return value if _VALID_VALUE[kind].fullmatch(value) else ""
