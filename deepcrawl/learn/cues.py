@@ -1,33 +1,42 @@
 """What a form's words are about, in many languages, so that one example teaches them all."""
 
 from collections import defaultdict
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from deepcrawl.learn.wording import plain
 
-_LINES = (Path(__file__).parent / "data" / "cues.txt").read_text("utf-8").split("\n[")[1:]
-CUES = tuple(section.partition("]")[0] for section in _LINES)
+_SECTIONS = (Path(__file__).parent / "data" / "cues.txt").read_text("utf-8").split("\n[")[1:]
+CUES = tuple(section.partition("]")[0] for section in _SECTIONS)
+
+
+def cues_in(text: str) -> dict[int, int]:
+    """The cues in a plain text, as positions in ``CUES``, each with where it was found."""
+    return {
+        cue: position
+        for word in text.split()
+        for stem, cue in _stems_starting_in(word)
+        if (position := text.find(stem)) >= 0
+    }
+
+
+@lru_cache(20_000)
+def _stems_starting_in(word: str) -> tuple[tuple[str, int], ...]:
+    """A stem may run on into the next words, which are left for the caller to check."""
+    index, text = _stems_by_start(), f" {word} "
+    return tuple(
+        (stem, cue)
+        for start in range(len(text) - 1)
+        for stem, cue in index.get(text[start : start + 2], ())
+        if text.startswith(stem, start) or stem.startswith(text[start:])
+    )
 
 
 @cache
 def _stems_by_start() -> dict[str, list[tuple[str, int]]]:
     index = defaultdict(list)
-    for cue, section in enumerate(_LINES):
+    for cue, section in enumerate(_SECTIONS):
         for stem in section.partition("]")[2].split():
             text = plain(stem)[stem[0] != "_" : None if stem[-1] == "_" else -1]
-            index[text[:3]].append((text, cue))
+            index[text[:2]].append((text, cue))
     return dict(index)
-
-
-def cues_in(text: str) -> dict[int, str]:
-    """The cues in a plain text, as positions in ``CUES``, each with a stem that gave it."""
-    index = _stems_by_start()
-    starts = dict.fromkeys([text[start : start + 3] for start in range(len(text) - 2)])
-    return {
-        cue: stem
-        for start in starts
-        if start in index
-        for stem, cue in index[start]
-        if stem in text
-    }

@@ -1,14 +1,13 @@
 """A form's structure as numbers: HIFI's features, SSCTE's 18, and a few of our own."""
 
+import re
 from collections import Counter
 
 import numpy as np
-from numpy.typing import NDArray
 
 from deepcrawl.forms import Field, Form
 from deepcrawl.forms.field import BUTTON_TYPES, KEYWORD_TYPES
-
-Floats = NDArray[np.float32]
+from deepcrawl.learn.predictors import Array
 
 _COUNTED = {
     "hidden fields": ("hidden",),
@@ -24,38 +23,72 @@ _COUNTED = {
     "lists": ("select-one", "select-multiple"),
     "text areas": ("textarea",),
     "search boxes": ("search",),
-    "address boxes": ("email", "tel", "url"),
+    "email, phone or URL boxes": ("email", "tel", "url"),
     "date boxes": ("date", "datetime-local", "month", "week", "time"),
     "number boxes": ("number", "range"),
 }
-_POSITIVE = ("search", "find", "query", "keyword")
-_NEGATIVE = ("login", "log in", "password", "regist", "subscri", "mail", "comment", "vote", "cart")
-
-NAMES = (
+_COUNTS = (
     *_COUNTED,
-    *("options", "box widths", "POST", "no method", "the word search"),
-    *("objects", "labels", "legends", "a password", "a submit", "positive word", "negative word"),
-    *("inputs", "free boxes", "required fields", "no form tag", "sent on change", "words"),
+    *(
+        "options",
+        "characters of box width",
+        "objects",
+        "labels",
+        "legends",
+        "inputs",
+        "free text boxes",
+    ),
+    *("required fields", "words"),
 )
+# What to call each when it is true, and when it is false.
+FLAGS = {
+    "POST": "GET",
+    "no stated method": "a stated method",
+    "'search' in its tags": "no 'search' in its tags",
+    "a password": "no password",
+    "a submit button": "no submit button",
+    "a word like 'find'": "no word like 'find'",
+    "a word like 'login' or 'mail'": "no word like 'login' or 'mail'",
+    "no form tag of its own": "a form tag",
+    "being sent on change": "not being sent on change",
+    "a list of addresses": "no list of addresses",
+    "a list of numbers": "no list of numbers",
+    "nothing to fill in": "something to fill in",
+    "a lone text box": "no lone text box",
+    "a lone list": "no lone list",
+    "lists alone": "not lists alone",
+    "a box holding an address": "no box holding an address",
+}
+NAMES = (*_COUNTS, *FLAGS)
+
+_POSITIVE = re.compile("search|find|query|keyword")
+_NEGATIVE = re.compile("log ?in|password|regist|subscri|mail|comment|vote|cart")
+_WIDTH = re.compile(r""" size=["']?([0-9]{1,3})""")
+_ADDRESS = re.compile(r"^/|https?:|\.(?:html?|php|aspx?)")
+_LONGEST_MARKUP = 20_000
 
 
-def _columns(*names: str) -> NDArray[np.intp]:
+def _columns(*names: str) -> Array:
     return np.array([NAMES.index(name) for name in names])
 
 
-_SHARED = ("hidden fields", "checkboxes", "radio buttons", "file fields", "image buttons", "POST")
-_SHARED_TOO = ("plain buttons", "reset buttons", "text boxes")
+_SHARED = (
+    *("hidden fields", "checkboxes", "radio buttons", "file fields", "image buttons", "POST"),
+    *("plain buttons", "reset buttons", "text boxes"),
+)
 HIFI = _columns(
     *_SHARED,
-    *_SHARED_TOO,
-    *("submit buttons", "password fields", "options", "box widths", "the word search"),
+    "submit buttons",
+    "password fields",
+    "options",
+    "characters of box width",
+    "'search' in its tags",
 )
 # The paper's three-valued "method" takes two columns.
 SSCTE = _columns(
     *_SHARED,
-    *_SHARED_TOO,
-    *("lists", "text areas", "objects", "labels", "legends", "no method"),
-    *("a password", "a submit", "positive word", "negative word"),
+    *("lists", "text areas", "objects", "labels", "legends", "no stated method"),
+    *("a password", "a submit button", "a word like 'find'", "a word like 'login' or 'mail'"),
 )
 
 
@@ -66,35 +99,42 @@ def own_fields(form: Form) -> list[Field]:
     return form.fields
 
 
-def structure_of(form: Form) -> Floats:
+def structure_of(form: Form) -> list[int]:
     """One value for each of ``NAMES``."""
     fields = own_fields(form)
-    types = Counter(field.type for field in fields)
+    types = Counter([field.type for field in fields])
     inputs = [f for f in fields if f.type != "hidden" and f.type not in BUTTON_TYPES]
-    markup = form.markup[:20_000].lower()
-    buttons = (f"{f.name} {f.value} {f.label}" for f in fields if f.type in BUTTON_TYPES)
+    boxes = [f for f in inputs if f.type in KEYWORD_TYPES and not f.invisible]
+    last_options = [field.options[-1] for field in inputs if field.options]
+    markup = form.markup[:_LONGEST_MARKUP].lower()
+    buttons = [f"{f.name} {f.value} {f.label}" for f in fields if f.type in BUTTON_TYPES]
     tags = " ".join([*form.attributes.values(), *buttons]).lower()
-    wording = " ".join([tags, form.text[:500], *(f"{f.name} {f.label}" for f in inputs)]).lower()
-    widths = (size.lstrip("\"'")[:3] for size in markup.split(" size=", 20)[1:])
-    values = [
-        *(sum([types.get(name, 0) for name in names]) for names in _COUNTED.values()),
-        sum(len(field.options) for field in inputs),
-        sum(int("".join(filter(str.isdecimal, width)) or 0) for width in widths),
-        form.method == "POST",
-        "method" not in form.attributes,
-        "search" in tags,
+    wording = " ".join([tags, form.text[:500], *[f"{f.name} {f.label}" for f in inputs]]).lower()
+    return [
+        *[sum(map(types.__getitem__, names)) for names in _COUNTED.values()],
+        sum([len(field.options) for field in inputs]),
+        sum(map(int, _WIDTH.findall(markup))),
         markup.count("<object"),
         markup.count("<label"),
         markup.count("<legend"),
+        len(inputs),
+        len(boxes),
+        sum([field.required for field in inputs]),
+        form.text.count(" "),
+        form.method == "POST",
+        "method" not in form.attributes,
+        "search" in tags,
         "password" in types,
         "submit" in types,
-        any(word in wording for word in _POSITIVE),
-        any(word in wording for word in _NEGATIVE),
-        len(inputs),
-        sum(f.type in KEYWORD_TYPES and not f.invisible for f in inputs),
-        sum(field.required for field in inputs),
+        bool(_POSITIVE.search(wording)),
+        bool(_NEGATIVE.search(wording)),
         form.kind != "form",
         "onchange" in markup,
-        form.text.count(" "),
+        any(_ADDRESS.search(option.value) for option in last_options),
+        any(option.label.isdigit() for option in last_options),
+        not inputs,
+        len(inputs) == len(boxes) == 1,
+        len(inputs) == len(last_options) == 1,
+        len(inputs) == len(last_options) > 1,
+        any(box.value.startswith(("http:", "https:")) for box in boxes),
     ]
-    return np.array(values, np.float32)

@@ -2,7 +2,7 @@
 
 import csv
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
 from importlib.metadata import distribution
 from pathlib import Path
@@ -15,6 +15,8 @@ from benchmarks.data import unpacked
 from deepcrawl.forms import Form, read_page
 from deepcrawl.forms.field import BUTTON_TYPES
 from deepcrawl.forms.urls import site_of
+from deepcrawl.learn.examples import WRITTEN_WEIGHT, Examples
+from training.searchable.written import written_forms
 
 FORMASAURUS = Path(str(distribution("formasaurus").locate_file("formasaurus/data")))
 
@@ -71,6 +73,17 @@ def page_forms() -> Iterator[Labelled]:
         for label in entry["forms"]:
             forms = _tag_with(page.forms, set(label["names"]))
             yield Labelled(forms, label["searchable"], site_of(entry["url"]), file)
+
+
+def examples_of(corpus: Iterable[Labelled]) -> Examples:
+    """Each form once, and no tag that has parts: it is not known which of them was meant."""
+    known = {tag.forms[0].id: tag for tag in corpus if len(tag.forms) == 1}.values()
+    return Examples.of([tag.forms[0] for tag in known], [tag.searchable for tag in known])
+
+
+def written_examples() -> Examples:
+    forms, labels = zip(*written_forms(), strict=True)
+    return Examples.of(forms, labels, WRITTEN_WEIGHT)
 
 
 def _tag_with(forms: list[Form], names: set[str], index: int = 0) -> list[Form]:

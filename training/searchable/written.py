@@ -38,6 +38,7 @@ class Writer:
         self.random = random
         self.language = 0 if self.chance(0.45) else random.randrange(1, LANGUAGES)
         self.labelling = random.choice(["label", "label", "placeholder", "placeholder", "text"])
+        self.classes = [*_CLASSES, "", "", ""]
         self.naming = random.choices(["plain", "none", "opaque"], [8, 1, 1])[0]
 
     def chance(self, probability: float) -> bool:
@@ -54,6 +55,8 @@ class Writer:
             attributes["method"] = "post"
         elif self.chance(0.5):
             attributes["method"] = "get"
+        if self.chance(0.3):
+            self.classes = [pick(kind["tags"].split())]
         names = [*kind.get("hidden", "").split(), *_HIDDEN]
         hidden = self.random.sample(names, pick([0, 0, 0, 1, 1, 2, 4]))
         parts = [_tag("input", type="hidden", name=name, value="1") for name in hidden]
@@ -68,11 +71,12 @@ class Writer:
         names = {"plain": pick(control["names"].split()), "opaque": f"f{self.random.randrange(9)}"}
         # A control with nothing to say is known by its name alone.
         name = names.get(self.naming if says else "plain", "")
-        own = {"name": name, "id": name * self.chance(0.5), "class": pick([*_CLASSES, "", "", ""])}
+        own = {"name": name, "id": name * self.chance(0.5), "class": pick(self.classes)}
         if type_ in ("submit", "reset", "button"):
             return self.button(type_, says, own | {"name": name * self.chance(0.3), "id": ""})
         if type_ in ("select", "links", "radio", "checkbox"):
             return self.label(says * self.chance(0.7)) + self.choices(type_, control, own)
+        own["value"] = control.get("value", "") * self.chance(0.6)
         if self.labelling == "placeholder":
             own["placeholder"], says = says, ""
         box = f"{_tag('textarea', **own)}</textarea>" if type_ == "textarea" else ""
