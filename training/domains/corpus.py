@@ -15,9 +15,7 @@ from training.domains.subjects import read_table
 from training.searchable.corpora import formasaurus_forms, page_forms
 
 UNCLEAR = "unclear"
-SCIENCES = frozenset(
-    {"science", "papers", "biology", "species", "chemistry", "space", "earth"}
-)
+SCIENCES = frozenset({"science", "papers", "biology", "species", "chemistry", "space", "earth"})
 FORMS_PER_SITE = 12
 
 
@@ -51,28 +49,20 @@ def examples() -> list[Example]:
 
 def page_examples() -> Iterator[Example]:
     lines = (unpacked("pages") / "labels.jsonl").read_text("utf-8").splitlines()
-    labels = [
-        (page, label) for page in map(json.loads, lines) for label in page["forms"]
-    ]
+    labels = [(page, label) for page in map(json.loads, lines) for label in page["forms"]]
     for (page, label), found in zip(labels, page_forms(), strict=True):
-        subjects = (
-            SCIENCES if page["site_domain"] == "science" else {page["site_domain"]}
-        )
+        subjects = SCIENCES if page["site_domain"] == "science" else {page["site_domain"]}
         if found.forms:
             form = _main_part(found.forms)
             domain = label["domain"]
-            yield Example(
-                form, found.searchable, domain, frozenset(subjects), found.site, "pages"
-            )
+            yield Example(form, found.searchable, domain, frozenset(subjects), found.site, "pages")
 
 
 def formasaurus_examples() -> Iterator[Example]:
     labels = read_table("labels")
     for found in formasaurus_forms():
         if found.forms:
-            yield _labelled(
-                _main_part(found.forms), found.searchable, "formasaurus", labels
-            )
+            yield _labelled(_main_part(found.forms), found.searchable, "formasaurus", labels)
 
 
 def site_examples() -> Iterator[Example]:
@@ -95,19 +85,13 @@ def _searchable(forms: list[Form]) -> list[Form]:
     model, verdicts = Model.shipped(), [Verdict() for _ in forms]
     model.gate(forms, verdicts)
     model.decide(forms, verdicts)
-    return [
-        form
-        for form, verdict in zip(forms, verdicts, strict=True)
-        if verdict.searchable
-    ]
+    return [form for form, verdict in zip(forms, verdicts, strict=True) if verdict.searchable]
 
 
 def _main_part(forms: list[Form]) -> Form:
     """A page-wide <form> is read as several. Its label is meant for the search among them."""
     parts = (_searchable(forms) if len(forms) > 1 else []) or forms
-    return max(
-        parts, key=lambda form: sum(field.type != "hidden" for field in form.fields)
-    )
+    return max(parts, key=lambda form: sum(field.type != "hidden" for field in form.fields))
 
 
 def _labelled(form: Form, searchable: bool, source: str, labels: dict) -> Example:

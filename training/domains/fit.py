@@ -26,8 +26,6 @@ def searchable_forms(
     examples: Sequence[Example],
 ) -> tuple[list[Form], list[str | None]]:
     """The real and the model-written searchable forms, and their domains."""
-    pairs = [
-        (example.form, example.built_in) for example in examples if example.is_clear
-    ]
+    pairs = [(example.form, example.built_in) for example in examples if example.is_clear]
     pairs += [(form, domain) for form, domain, _ in written_forms()]
     return [form for form, _ in pairs], [domain for _, domain in pairs]

@@ -45,9 +45,7 @@ def common_words() -> Iterator[str]:
     seen = set()
     for piece, _ in sorted(_vocabulary(ENCODER), key=lambda entry: -entry[1]):
         word = piece.lstrip("▁").lower()
-        whole = (
-            len(word) > 1 if is_unspaced(word) else len(word) > 3 and piece[0] == "▁"
-        )
+        whole = len(word) > 1 if is_unspaced(word) else len(word) > 3 and piece[0] == "▁"
         if whole and words_of(piece) == [word] and word not in seen:
             seen.add(word)
             script = unicodedata.name(word[0], "?").split()[0]
@@ -66,9 +64,7 @@ def _vocabulary(model: str) -> list:
     from huggingface_hub import hf_hub_download
 
     return list(
-        json.loads(Path(hf_hub_download(model, "tokenizer.json")).read_bytes())[
-            "model"
-        ]["vocab"]
+        json.loads(Path(hf_hub_download(model, "tokenizer.json")).read_bytes())["model"]["vocab"]
     )
 
 
@@ -81,9 +77,7 @@ def encode(words: list[str]) -> Array:
     if missing := [word for word in words if word not in known]:
         from sentence_transformers import SentenceTransformer
 
-        encoded = (
-            SentenceTransformer(ENCODER).bfloat16().encode(missing, batch_size=256)
-        )
+        encoded = SentenceTransformer(ENCODER).bfloat16().encode(missing, batch_size=256)
         known.update(zip(missing, encoded.astype(np.float16), strict=True))
         CACHE.parent.mkdir(parents=True, exist_ok=True)
         np.savez(CACHE, words=list(known), vectors=list(known.values()))
@@ -95,15 +89,11 @@ def encode(words: list[str]) -> Array:
 
 def main() -> None:
     known, common = subjects(), set(common_words())
-    words = sorted(
-        common.union(*(subject.spellings + subject.names for subject in known.values()))
-    )
+    words = sorted(common.union(*(subject.spellings + subject.names for subject in known.values())))
     vectors = encode(words)
     np.save(DATA / "vectors.npy", quantized(vectors))
     added = np.array([word not in common for word in words])
-    (DATA / "lexicon.npz").write_bytes(
-        pack({**meanings(words, vectors, known), "added": added})
-    )
+    (DATA / "lexicon.npz").write_bytes(pack({**meanings(words, vectors, known), "added": added}))
 
 
 if __name__ == "__main__":

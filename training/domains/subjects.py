@@ -28,13 +28,10 @@ class Subject:
         listed = self.words + self.sites
         joined = [word.replace(" ", "") for word in listed]
         plain = {
-            w: unicodedata.normalize("NFD", w).encode("ascii", "ignore").decode()
-            for w in joined
+            w: unicodedata.normalize("NFD", w).encode("ascii", "ignore").decode() for w in joined
         }
         return (
-            listed
-            + joined
-            + [bare for word, bare in plain.items() if len(bare) == len(word) > 5]
+            listed + joined + [bare for word, bare in plain.items() if len(bare) == len(word) > 5]
         )
 
 
@@ -50,9 +47,7 @@ def subjects() -> dict[str, Subject]:
             _entries(background["names"].get(name, "")),
             parent=background["parents"].get(name),
         )
-        for name, text in (
-            dict.fromkeys(KINDS_OF_SITE, "") | background["words"]
-        ).items()
+        for name, text in (dict.fromkeys(KINDS_OF_SITE, "") | background["words"]).items()
     }
 
 
@@ -62,9 +57,7 @@ def written_forms() -> Iterator[tuple[Form, str | None, bool]]:
         for line in lines.splitlines():
             text, _, names = line.partition("|")
             boxes = "".join(f"<input name='{field}'>" for field in names.split())
-            html = (
-                f"<meta charset=utf-8><form>{boxes}<fieldset>{text}</fieldset></form>"
-            )
+            html = f"<meta charset=utf-8><form>{boxes}<fieldset>{text}</fieldset></form>"
             (form,) = read_page(html.encode(), "http://written.test/").forms
             yield form, name if name in BUILT_IN else None, name == "bare"
 

@@ -3,7 +3,6 @@
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -50,24 +49,15 @@ def fit_weights(examples: Sequence[Example], subjects: Subjects) -> Weights:
 
     def right(names: frozenset[str]) -> list[bool]:
         """With no name, every answer but the built-in domains is right."""
-        return [
-            n in names if names else n not in BUILT_IN
-            for n in [*subjects.names, "none"]
-        ]
+        return [n in names if names else n not in BUILT_IN for n in [*subjects.names, "none"]]
 
-    pages = list(
-        {e.form.page_url: e for e in examples if UNCLEAR not in e.subjects}.values()
-    )
-    rows = {
-        e.form.page_url: page_features(evidence(page_passages(e.form))) for e in pages
-    }
+    pages = list({e.form.page_url: e for e in examples if UNCLEAR not in e.subjects}.values())
+    rows = {e.form.page_url: page_features(evidence(page_passages(e.form))) for e in pages}
     page = fit_choice(
         list(rows.values()), [right(e.subjects) for e in pages], _by_site(pages), BIASES
     )
 
-    cases = [
-        case for case in _cases(examples, pages) if case.page.form.page_url in rows
-    ]
+    cases = [case for case in _cases(examples, pages) if case.page.form.page_url in rows]
     own = [evidence(form_passages(case.form)) for case in cases]
     priors = [softmax(rows[case.page.form.page_url] @ page) for case in cases]
     answers = [right(frozenset({case.domain} - {None})) for case in cases]

@@ -52,11 +52,7 @@ class Dsfc:
     def to_arrays(self) -> dict[str, Array]:
         """All but the user's domains, which the store keeps."""
         svms = flatten(self.svms, "svms.") if self.svms else {}
-        return (
-            flatten(self.weights, "weights.")
-            | flatten(self.labelled, "labelled.")
-            | svms
-        )
+        return flatten(self.weights, "weights.") | flatten(self.labelled, "labelled.") | svms
 
     @property
     def names(self) -> list[str]:
@@ -68,18 +64,14 @@ class Dsfc:
     def retrained(self, forms: Sequence[Form], domains: Sequence[str | None]) -> Self:
         """A copy that has also learned from these searchable forms and their right domains."""
         svms = Svms.fit(forms, domains, self.svms) if self.svms else None
-        return replace(
-            self, svms=svms, labelled=self.labelled.plus(self._sketch(forms), domains)
-        )
+        return replace(self, svms=svms, labelled=self.labelled.plus(self._sketch(forms), domains))
 
     def tag(self, forms: Sequence[Form], verdicts: Sequence[Verdict]) -> None:
         """Give each searchable form its domain, and add why to the reason."""
         for form, verdict in zip(forms, verdicts, strict=True):
             if verdict.searchable:
                 verdict.domain, verdict.domain_score, why = self._answer(form)
-                verdict.reason = "; ".join(
-                    filter(None, [verdict.reason, f"DSFC: {why}"])
-                )
+                verdict.reason = "; ".join(filter(None, [verdict.reason, f"DSFC: {why}"]))
 
     def topics(self, text: str) -> dict[str, float]:
         """How much the text is about each domain, from 0 to 1."""
@@ -127,9 +119,7 @@ class Dsfc:
             why = self._why_none(chances, prior, page, own)
         return name, float(swayed[best]) if name else None, why
 
-    def _why_none(
-        self, chances: Array, prior: Array, page: Reading, own: Reading
-    ) -> str:
+    def _why_none(self, chances: Array, prior: Array, page: Reading, own: Reading) -> str:
         nearest = int(chances.argmax())
         if chances[nearest] >= 0.3:
             words = self._by_words(np.arange(len(chances)) == nearest, page, own)
@@ -143,18 +133,14 @@ class Dsfc:
         pull = np.concatenate(
             [
                 (reading.shares @ subjects)
-                * weights.reshape(len(reading.vectors), -1).sum(axis=1)[
-                    reading.passages
-                ]
+                * weights.reshape(len(reading.vectors), -1).sum(axis=1)[reading.passages]
                 for reading, weights in (
                     (own, self.weights.form[1:-BIASES]),
                     (page, self.weights.page[:-BIASES]),
                 )
             ]
         )
-        words, positions = np.unique(
-            np.concatenate([own.words, page.words]), return_inverse=True
-        )
+        words, positions = np.unique(np.concatenate([own.words, page.words]), return_inverse=True)
         totals = np.bincount(positions, pull)
         best = [index for index in np.argsort(-totals)[:3] if totals[index] > 0.1]
         return _quoted([self._subjects.lexicon.words[words[index]] for index in best])
@@ -162,8 +148,7 @@ class Dsfc:
     def _sketch(self, forms: Sequence[Form]) -> list[Sketch]:
         read = self._subjects.read
         return [
-            Sketch.of(f, self._read_page(page_passages(f)), read(form_passages(f)))
-            for f in forms
+            Sketch.of(f, self._read_page(page_passages(f)), read(form_passages(f))) for f in forms
         ]
 
     @cached_property

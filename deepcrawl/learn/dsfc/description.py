@@ -19,9 +19,7 @@ KINSHIP = 0.1
 RIVALRY = 0.25
 """And how much further if it points to others."""
 WORDS_FROM_EXAMPLES = 20
-_EXCLUSION = re.compile(
-    r"\b(?:not|except|excluding|but no|rather than)\b[^.;()]*", re.IGNORECASE
-)
+_EXCLUSION = re.compile(r"\b(?:not|except|excluding|but no|rather than)\b[^.;()]*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -61,21 +59,13 @@ def meaning_of(domain: Domain, known: Lexicon) -> Meaning:
     words = np.array(known.find(text), np.intp)
     words = words[known.weights[words] > 0.5]
     rare = [word for word in words_of(text) if len(word) > 4 and not known.has(word)]
-    rare += [
-        word for word in words_of(text) if is_unspaced(word) and not known.find(word)
-    ]
+    rare += [word for word in words_of(text) if is_unspaced(word) and not known.find(word)]
     # "Wine shops" are about wine: a kind of site counts only if nothing else is said.
-    of_a_kind = (
-        known.share(words, np.isin(known.subjects, KINDS_OF_SITE).astype(float)) > 0.4
-    )
-    is_a_kind = any(
-        known.subjects[s] in KINDS_OF_SITE for s in known.named_by(domain.name)
-    )
+    of_a_kind = known.share(words, np.isin(known.subjects, KINDS_OF_SITE).astype(float)) > 0.4
+    is_a_kind = any(known.subjects[s] in KINDS_OF_SITE for s in known.named_by(domain.name))
     if not is_a_kind and (rare or not of_a_kind.all()):
         words = words[~of_a_kind]
-    named = known.named_by(
-        " ".join([domain.name, *(known.words[word] for word in words)])
-    )
+    named = known.named_by(" ".join([domain.name, *(known.words[word] for word in words)]))
     words = np.concatenate([words, _words_of_examples(domain, words, known)])
     mass = known.mass(words)
     mass[-1] = 0
@@ -99,9 +89,7 @@ def _words_of_examples(domain: Domain, described: Array, known: Lexicon) -> Arra
     found = []
     for form in domain.examples:
         page, own = page_passages(form), form_passages(form)
-        found += known.find(
-            f"{page.title} {page.description} {page.headings} {own.shown}"
-        )
+        found += known.find(f"{page.title} {page.description} {page.headings} {own.shown}")
     words, counts = np.unique(np.array(found, np.intp), return_counts=True)
     vectors = known.vectors(words) * known.weights[words, None]
     centre = unit(unit(counts @ vectors) + unit(known.vectors(described).sum(axis=0)))

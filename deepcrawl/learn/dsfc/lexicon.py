@@ -37,19 +37,13 @@ class Lexicon:
         """For each word, the subjects that it points to most."""
         self.shares = arrays["shares"] / np.float32(255)
         """How much it points to each of them: at most 1 in all."""
-        general = np.einsum(
-            "ws,ws->w", self.shares, self.senses == len(self.subjects) - 1
-        )
+        general = np.einsum("ws,ws->w", self.shares, self.senses == len(self.subjects) - 1)
         self.weights = 1 - general
         """0 for a word that any site uses."""
-        self.salience = 0.3 * self.weights + 0.7 * (
-            np.einsum("ws->w", self.shares) - general
-        )
+        self.salience = 0.3 * self.weights + 0.7 * (np.einsum("ws->w", self.shares) - general)
         self._names = [set(names) for names in map(self._indices, arrays["names"])]
         self._packed = packed_vectors
-        self._phrases = {
-            self.words[index]: index for index in arrays["phrases"].tolist()
-        }
+        self._phrases = {self.words[index]: index for index in arrays["phrases"].tolist()}
         self._openers = {phrase.partition(" ")[0] for phrase in self._phrases}
         self._parts = lru_cache(20_000)(self._split)
 
@@ -61,9 +55,7 @@ class Lexicon:
         for position, word in enumerate(words):
             if position < resume:
                 continue
-            if word in self._openers and (
-                phrase := self._phrase(words[position : position + 3])
-            ):
+            if word in self._openers and (phrase := self._phrase(words[position : position + 3])):
                 found.append(self._phrases[phrase])
                 resume = position + phrase.count(" ") + 1
             else:
@@ -76,17 +68,11 @@ class Lexicon:
     def named_by(self, text: str) -> list[int]:
         """The background subjects that the text names."""
         words = self.find(text)
-        return [
-            subject
-            for subject, names in enumerate(self._names)
-            if names.intersection(words)
-        ]
+        return [subject for subject, names in enumerate(self._names) if names.intersection(words)]
 
     def share(self, words: Array, subjects: Array) -> Array:
         """How much each word points to the subjects, given a weight for each."""
-        return np.asarray(
-            np.einsum("ws,ws->w", self.shares[words], subjects[self.senses[words]])
-        )
+        return np.asarray(np.einsum("ws,ws->w", self.shares[words], subjects[self.senses[words]]))
 
     def share_table(self, words: Array) -> Array:
         """How much each word points to each subject but the last."""
@@ -101,9 +87,7 @@ class Lexicon:
 
     def vectors(self, words: Array) -> Array:
         packed = self._packed[words]
-        return unit(
-            _COORDINATES.take(packed, axis=0).reshape(len(packed), 2 * packed.shape[1])
-        )
+        return unit(_COORDINATES.take(packed, axis=0).reshape(len(packed), 2 * packed.shape[1]))
 
     def _indices(self, lines: str) -> list[int]:
         return [bisect_right(self.words, word) - 1 for word in lines.splitlines()]
@@ -150,15 +134,11 @@ def lexicon() -> Lexicon:
 
 
 def unit(vectors: Array) -> Array:
-    scaled: Array = (
-        vectors / np.sqrt(np.einsum("...i,...i", vectors, vectors) + 1e-12)[..., None]
-    )
+    scaled: Array = vectors / np.sqrt(np.einsum("...i,...i", vectors, vectors) + 1e-12)[..., None]
     return scaled
 
 
 def closeness(words: Array, anchors: Array) -> Array:
     """How near each word is to a subject: to the nearest of its words, and to their centre."""
-    near: Array = (
-        (words @ anchors.T).max(axis=1) + words @ unit(anchors.sum(axis=0))
-    ) / 2
+    near: Array = ((words @ anchors.T).max(axis=1) + words @ unit(anchors.sum(axis=0))) / 2
     return near

@@ -31,14 +31,10 @@ def form_passages(form: Form) -> FormPassages:
     fields = form.fields
     visible = [field for field in fields if field.type != "hidden"]
     shown = [f"{field.label} {field.placeholder} {field.title}" for field in visible]
-    shown += [
-        field.value for field in visible if field.type in ("submit", "text", "search")
-    ]
+    shown += [field.value for field in visible if field.type in ("submit", "text", "search")]
     names = [_path(form.action).partition("?")[0], *form.attributes.values()]
     names += [f"{field.name} {field.id}" for field in fields]
-    options = [
-        label for field in fields for _, label in field.options[:OPTIONS_PER_FIELD]
-    ]
+    options = [label for field in fields for _, label in field.options[:OPTIONS_PER_FIELD]]
     passages = " ".join([*shown, form.text]), unhump(" ".join(names)), " ".join(options)
     return FormPassages(*(text[:LONGEST_PASSAGE] for text in (*passages, form.nearby)))
 

@@ -29,9 +29,7 @@ class Sketch(NamedTuple):
         host = zlib.crc32(form.host.removeprefix("www.").encode())
         meaning = own.vectors[:3].sum(axis=0)
         # The last coordinate makes forms that say nothing resemble each other.
-        return cls(
-            host, unit(page.vectors.sum(axis=0) + meaning), unit(np.append(meaning, 1))
-        )
+        return cls(host, unit(page.vectors.sum(axis=0) + meaning), unit(np.append(meaning, 1)))
 
 
 class Precedents(NamedTuple):
@@ -41,9 +39,7 @@ class Precedents(NamedTuple):
     pages: Array = np.zeros((0, DIMENSIONS), np.float32)
     forms: Array = np.zeros((0, DIMENSIONS + 1), np.float32)
 
-    def plus(
-        self, sketches: Sequence[Sketch], domains: Sequence[str | None]
-    ) -> "Precedents":
+    def plus(self, sketches: Sequence[Sketch], domains: Sequence[str | None]) -> "Precedents":
         if not sketches:
             return self
         hosts, pages, forms = zip(*sketches, strict=True)
@@ -53,19 +49,13 @@ class Precedents(NamedTuple):
             np.float32(pages),
             np.float32(forms),
         )
-        return Precedents(
-            *(np.concatenate(pair)[-KEPT:] for pair in zip(self, added, strict=True))
-        )
+        return Precedents(*(np.concatenate(pair)[-KEPT:] for pair in zip(self, added, strict=True)))
 
     def sway(self, sketch: Sketch, names: Sequence[str]) -> Array:
         """The weight of the nearest precedent for each name, and last for no domain."""
-        pages = np.maximum(
-            self.pages @ sketch.page, SAME_HOST * (self.hosts == sketch.host)
-        )
+        pages = np.maximum(self.pages @ sketch.page, SAME_HOST * (self.hosts == sketch.host))
         likeness = np.maximum(0, (pages - UNRELATED) / (1 - UNRELATED)) * np.maximum(
             0, self.forms @ sketch.form
         )
         weights = SWAY * likeness**3
-        return np.array(
-            [weights[self.domains == name].max(initial=0) for name in [*names, ""]]
-        )
+        return np.array([weights[self.domains == name].max(initial=0) for name in [*names, ""]])

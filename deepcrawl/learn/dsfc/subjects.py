@@ -41,9 +41,7 @@ class Subjects:
         self.names = [*known.subjects[:-1], *self.meanings]
         own_centres = [meaning.centre for meaning in self.meanings.values()]
         self._centres = np.vstack([known.centres[:-1], *own_centres])
-        parents = np.array(
-            [*known.parents[:-1], *(m.parent for m in self.meanings.values())]
-        )
+        parents = np.array([*known.parents[:-1], *(m.parent for m in self.meanings.values())])
         self._children = np.flatnonzero(parents >= 0)
         self._parents = parents[self._children]
         self.members = self._members()
@@ -59,9 +57,7 @@ class Subjects:
         mass = belongs @ shares
         for column, meaning in enumerate(self.meanings.values(), self._first_own):
             mass[:, column] += [meaning.rare_words_in(text) for text in passages]
-        mass[:, self._children] += np.minimum(
-            mass[:, self._children], mass[:, self._parents]
-        )
+        mass[:, self._children] += np.minimum(mass[:, self._children], mass[:, self._parents])
         sums = (belongs * self.lexicon.salience[words]) @ vectors
         # The 1 keeps a passage of one or two weak words from looking like anything much.
         meanings = sums / np.sqrt(1 + np.einsum("pd,pd->p", sums, sums))[:, None]
@@ -74,9 +70,7 @@ class Subjects:
         words = np.array(self.lexicon.find(text), np.intp)
         if self.meanings:
             mass = self._shares(words, self.lexicon.vectors(words)).sum(axis=0)
-            mass[self._first_own :] += [
-                m.rare_words_in(text) for m in self.meanings.values()
-            ]
+            mass[self._first_own :] += [m.rare_words_in(text) for m in self.meanings.values()]
         else:
             mass = self.lexicon.mass(words)[:-1]
         return np.asarray(mass @ self.members / (1 + mass.sum()))
@@ -87,18 +81,14 @@ class Subjects:
             return known.telling[known.subjects.index(domain)].split()
         meaning = self.meanings[domain]
         words = [known.words[word] for word in meaning.words] + list(meaning.rare_words)
-        words += [
-            word for subject in meaning.named for word in known.telling[subject].split()
-        ]
+        words += [word for subject in meaning.named for word in known.telling[subject].split()]
         return list(dict.fromkeys(words))
 
     def _shares(self, words: Array, vectors: Array) -> Array:
         shares = self.lexicon.share_table(words)
         if not self.meanings:
             return shares
-        own = np.array(
-            [m.share(self.lexicon, words, vectors) for m in self.meanings.values()]
-        ).T
+        own = np.array([m.share(self.lexicon, words, vectors) for m in self.meanings.values()]).T
         left = np.where(
             self.members[: self._first_own, len(BUILT_IN) :].any(axis=1),
             1,
@@ -110,7 +100,5 @@ class Subjects:
         members = np.eye(len(self.names), len(self.domains))
         members[len(BUILT_IN) :] = 0
         for position, meaning in enumerate(self.meanings.values()):
-            members[
-                [self._first_own + position, *meaning.named], len(BUILT_IN) + position
-            ] = 1
+            members[[self._first_own + position, *meaning.named], len(BUILT_IN) + position] = 1
         return np.asarray(members / np.maximum(1, members.sum(axis=1, keepdims=True)))

@@ -27,9 +27,7 @@ class Bags(NamedTuple):
     values: Array
 
     @classmethod
-    def of(
-        cls, forms: Sequence[Form], earlier: "Bags | None" = None, first_row: int = 0
-    ) -> Self:
+    def of(cls, forms: Sequence[Form], earlier: "Bags | None" = None, first_row: int = 0) -> Self:
         parts = [earlier] if earlier else []
         for row, form in enumerate(forms, first_row):
             stems, values, _ = _bag(form)
@@ -43,9 +41,7 @@ class Bags(NamedTuple):
         from scipy.sparse import csr_array
 
         columns = np.unique(self.stems, return_inverse=True)[1]
-        matrix = csr_array(
-            (self.values, (self.rows, columns)), (count, columns.max() + 1)
-        )
+        matrix = csr_array((self.values, (self.rows, columns)), (count, columns.max() + 1))
         return np.asarray((matrix @ matrix.T).toarray(), float)
 
 
@@ -69,9 +65,7 @@ class Svms(NamedTuple):
         known = earlier.answers.tolist() if earlier else []
         bags = Bags.of(forms, earlier.bags if earlier else None, len(known))
         positions = {name: position for position, name in enumerate(BUILT_IN)}
-        answers = np.array(
-            known + [positions.get(name or "", NO_DOMAIN) for name in domains]
-        )
+        answers = np.array(known + [positions.get(name or "", NO_DOMAIN) for name in domains])
         products = bags.products(len(answers))
         fitted = [
             fit_svm(
@@ -86,22 +80,16 @@ class Svms(NamedTuple):
     def decide(self, form: Form) -> tuple[Array, list[str]]:
         """Each domain's margin, and the words that did most for the best one."""
         stems, values, words = _bag(form)
-        starts, ends = (
-            self.bags.stems.searchsorted(stems, side) for side in ("left", "right")
-        )
+        starts, ends = (self.bags.stems.searchsorted(stems, side) for side in ("left", "right"))
         word = np.repeat(np.arange(len(stems)), ends - starts)
         entries = np.arange(len(word)) + (ends - np.cumsum(ends - starts))[word]
         rows, shared = self.bags.rows[entries], self.bags.values[entries] * values[word]
         base = 1 + np.bincount(rows, shared, len(self.answers))
-        margins = (self.coefficients * base ** self.degrees[:, None]).sum(
-            axis=1
-        ) + self.intercepts
+        margins = (self.coefficients * base ** self.degrees[:, None]).sum(axis=1) + self.intercepts
         best = margins.argmax()
         slopes = self.coefficients[best] * base ** (self.degrees[best] - 1)
         pull = np.bincount(word, shared * slopes[rows], len(stems))
-        return margins, [
-            words[index] for index in np.argsort(-pull)[:3] if pull[index] > 0
-        ]
+        return margins, [words[index] for index in np.argsort(-pull)[:3] if pull[index] > 0]
 
 
 def fit_svm(
@@ -115,9 +103,7 @@ def fit_svm(
 
     def accuracy(degree: int) -> float:
         folds = min(FOLDS, wanted.sum())
-        return float(
-            cross_val_score(svm, (1 + products) ** degree, wanted, cv=folds).mean()
-        )
+        return float(cross_val_score(svm, (1 + products) ** degree, wanted, cv=folds).mean())
 
     degree = max(degrees, key=accuracy) if len(degrees) > 1 else degrees[0]
     svm.fit((1 + products) ** degree, wanted)
