@@ -71,7 +71,8 @@ class Dsfc:
         for form, verdict in zip(forms, verdicts, strict=True):
             if verdict.searchable:
                 verdict.domain, verdict.domain_score, why = self._answer(form)
-                verdict.reason = "; ".join(filter(None, [verdict.reason, f"DSFC: {why}"]))
+                earlier = verdict.reason.partition("DSFC: ")[0].removesuffix("; ")
+                verdict.reason = f"{earlier}; DSFC: {why}".removeprefix("; ")
 
     def topics(self, text: str) -> dict[str, float]:
         """How much the text is about each domain, from 0 to 1."""

@@ -47,7 +47,7 @@ class Meaning:
             return np.zeros(len(words))
         near = closeness(vectors, self.vectors) + KINSHIP * known.share(words, self.kin)
         near -= RIVALRY * known.share(words, self.rivals)
-        return sigmoid((near - NEAR) / TEMPERATURE) * known.weights[words]
+        return np.asarray(sigmoid((near - NEAR) / TEMPERATURE) * known.weights[words])
 
     def rare_words_in(self, text: str) -> int:
         lowered = text.lower() if self.rare_words else ""

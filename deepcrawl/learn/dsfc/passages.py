@@ -4,6 +4,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from deepcrawl.forms import Form
+from deepcrawl.forms.urls import host_of
 from deepcrawl.learn.dsfc.words import unhump
 
 OPTIONS_PER_FIELD = 25
@@ -32,7 +33,10 @@ def form_passages(form: Form) -> FormPassages:
     visible = [field for field in fields if field.type != "hidden"]
     shown = [f"{field.label} {field.placeholder} {field.title}" for field in visible]
     shown += [field.value for field in visible if field.type in ("submit", "text", "search")]
-    names = [_path(form.action).partition("?")[0], *form.attributes.values()]
+    names = [
+        _path(form.action).partition("?")[0],
+        *(form.attributes.get(key, "") for key in ("id", "name", "class")),
+    ]
     names += [f"{field.name} {field.id}" for field in fields]
     options = [label for field in fields for _, label in field.options[:OPTIONS_PER_FIELD]]
     passages = " ".join([*shown, form.text]), unhump(" ".join(names)), " ".join(options)
@@ -42,7 +46,7 @@ def form_passages(form: Form) -> FormPassages:
 def page_passages(form: Form) -> PagePassages:
     page = form.context
     return PagePassages(
-        host=f"{form.host.rpartition('.')[0]} {page.site_name}",
+        host=" ".join([*map(_name, (form.host, host_of(form.action))), page.site_name]),
         path=unhump(_path(form.page_url)),
         title=page.title,
         description=f"{page.description} {page.keywords}",
@@ -50,6 +54,12 @@ def page_passages(form: Form) -> PagePassages:
         links=page.link_text,
         text=page.text,
     )
+
+
+def _name(host: str) -> str:
+    """A file without an address is read at a made-up host, whose letters mean nothing."""
+    name, _, ending = host.rpartition(".")
+    return "" if ending == "invalid" else name
 
 
 def _path(url: str) -> str:

@@ -29,7 +29,9 @@ class Sketch(NamedTuple):
         host = zlib.crc32(form.host.removeprefix("www.").encode())
         meaning = own.vectors[:3].sum(axis=0)
         # The last coordinate makes forms that say nothing resemble each other.
-        return cls(host, unit(page.vectors.sum(axis=0) + meaning), unit(np.append(meaning, 1)))
+        return cls(
+            host, unit(page.vectors.sum(axis=0) + meaning), unit(np.append(meaning, np.float32(1)))
+        )
 
 
 class Precedents(NamedTuple):
@@ -42,13 +44,10 @@ class Precedents(NamedTuple):
     def plus(self, sketches: Sequence[Sketch], domains: Sequence[str | None]) -> "Precedents":
         if not sketches:
             return self
-        hosts, pages, forms = zip(*sketches, strict=True)
-        added = (
-            [domain or "" for domain in domains],
-            hosts,
-            np.float32(pages),
-            np.float32(forms),
-        )
+        added = [
+            np.array([name or "" for name in domains]),
+            *map(np.array, zip(*sketches, strict=True)),
+        ]
         return Precedents(*(np.concatenate(pair)[-KEPT:] for pair in zip(self, added, strict=True)))
 
     def sway(self, sketch: Sketch, names: Sequence[str]) -> Array:
