@@ -42,7 +42,7 @@ def next_to_label(db: str | Path, count: int) -> list[Record]:
 def worth_labelling(
     connection: Connection, count: int, without: Collection[str] = ()
 ) -> list[Record]:
-    scores = _candidates(connection, max(CANDIDATES, 2 * count), without)
+    scores = candidates(connection, max(CANDIDATES, 2 * count), without)
     if not scores:
         return []
     ids, forms = list(scores), dict(pool.stored_forms(connection, scores))
@@ -52,7 +52,7 @@ def worth_labelling(
     return sorted(found, key=lambda record: chosen.index(record["id"]))
 
 
-def _candidates(connection: Connection, count: int, without: Collection[str]) -> dict[str, float]:
+def candidates(connection: Connection, count: int, without: Collection[str]) -> dict[str, float]:
     """The scores of uncertain forms. One site, or one template's copies, cannot crowd them."""
     rows = labels.uncertain_forms(connection, 10 * count + len(without))
     seen: Counter[str | float] = Counter()

@@ -66,7 +66,7 @@ class Selection:
         if self.sites:
             yield or_(forms.c.site.in_(self.sites), forms.c.host.in_(self.sites))
         if self.min_score is not None:
-            yield SCORE >= self.min_score  # noqa: SIM300
+            yield self.min_score - 0.00005 <= SCORE  # records round it to four places
         if self.since is not None:
             yield (forms.c.gone_at if self.gone else forms.c.first_seen) >= self.since
         if self.ids is not None:

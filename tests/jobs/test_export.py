@@ -12,7 +12,7 @@ DAY = 86400
 @pytest.fixture
 def db(tmp_path):
     db = fill(tmp_path / "deepcrawl.db")
-    change(db, "books", first_seen=1 * DAY)
+    change(db, "books", first_seen=1 * DAY, score=0.97996)
     change(db, "jobs", first_seen=5 * DAY)
     change(db, "hostile", first_seen=1 * DAY, gone_at=5 * DAY)
     begin_run(db, 0)

@@ -5,8 +5,9 @@ import pytest
 from deepcrawl.errors import DeepcrawlError
 from deepcrawl.forms import read_page
 from deepcrawl.jobs.export import export, records
-from deepcrawl.jobs.labels import Labelled, label_from, next_to_label
+from deepcrawl.jobs.labels import Labelled, candidates, label_from, next_to_label
 from deepcrawl.learn.verdict import Verdict
+from deepcrawl.store import Store
 from tests.collection import IDS, add, change, fill, json_lines, names
 
 
@@ -107,4 +108,7 @@ def test_a_reject_that_is_labelled_searchable_gets_a_domain(db, take):
 def test_copies_of_one_template_do_not_fill_the_queue(db):
     pages = (read_page("<form><input name=s>", f"http://s{n}.example/") for n in range(400))
     add(db, [(page.forms[0], Verdict(True, 0.5)) for page in pages])
-    assert IDS["filter"] in [record["id"] for record in next_to_label(db, 20)]
+    with Store.open(db) as store, store.read() as connection:
+        scores = candidates(connection, 100, without={IDS["login"]})
+    assert len(scores) == 100
+    assert set(IDS.values()) - set(scores) == {IDS["login"]}
