@@ -15,8 +15,10 @@ from jinja2 import Environment, PackageLoader
 
 from deepcrawl.export import Record
 from deepcrawl.forms.field import BUTTON_TYPES, KEYWORD_TYPES
+from deepcrawl.store.sql import chunks
 
 FIELDS_SHOWN = 8
+FORMS_PER_ENTRY = 50  # a host with more has several entries, so memory stays flat
 # Domain names have no spaces, so these cannot be taken for one.
 OTHER, REJECTED = "other subjects", "not searchable"
 
@@ -66,7 +68,10 @@ def write(records: Iterable[Record], stream: TextIO) -> int:
 
 def _entries(records: Iterable[Record]) -> Iterator[tuple[str, str, list[Listing]]]:
     """A section, a host, and the host's forms that belong in that section."""
-    for host, forms in groupby(records, itemgetter("host")):
+    hosts = groupby(records, itemgetter("host"))
+    for host, forms in (
+        (host, part) for host, run in hosts for part in chunks(run, FORMS_PER_ENTRY)
+    ):
         by_section = defaultdict(list)
         for form in forms:
             name = form["domain"] or (OTHER if form["searchable"] else REJECTED)
