@@ -80,6 +80,7 @@ forms = Table(
     Column("reason", Text, nullable=False),
     _words("words"),  # what the review page searches
     Column("probe", Json),
+    Column("probe_state", Json),  # while a probe is unfinished
     Column("record", Json, nullable=False),  # Form.to_record()
     Column("state", Json, nullable=False),  # Form.to_state()
     # The columns after the id let filters and searches pass over the wide rows.
@@ -217,6 +218,7 @@ runs = Table(
     Column("max_pages", BigInteger, nullable=False),
     Column("max_hops", Integer, nullable=False),
     _count("pages"),
+    _count("loaded"),  # how many of those requests brought a page
     _count("revisits"),
     _count("sites"),
     _count("errors"),

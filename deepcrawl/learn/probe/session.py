@@ -1,7 +1,7 @@
 """The probing of one form, a query at a time."""
 
 from collections.abc import Mapping
-from dataclasses import astuple
+from dataclasses import astuple, dataclass
 from typing import Any
 
 from deepcrawl.forms import Form
@@ -18,6 +18,18 @@ ENOUGH_HITS = 3
 CONVINCING = 0.9
 
 
+@dataclass(frozen=True)
+class Outcome:
+    """Where a probe stands. It has a domain only once it is finished."""
+
+    domain: str | None
+    score: float | None
+    record: dict[str, Any]
+    """The ``probe`` of the form's record."""
+    state: dict[str, Any] | None
+    """What a later run needs to go on from here; None if the probe is finished."""
+
+
 class Probe:
     """Ask for `next_query`, send it, and report with `answer` or `fail`, until there is none."""
 
@@ -31,14 +43,9 @@ class Probe:
         self._queries = self._candidates()
         self._evidence = weigh(self._findings, dsfc)
 
-    def to_state(self) -> dict[str, Any]:
-        """What a later run needs to go on from here, ready for JSON."""
-        return {
-            "requests": self.requests,
-            "failed": list(self._failed),
-            "empty": self._empty,
-            "findings": [astuple(finding) for finding in self._findings],
-        }
+    @property
+    def has_begun(self) -> bool:
+        return self._empty is not None
 
     def next_query(self) -> str | None:
         if self.requests >= MOST_REQUESTS or len(self._failed) >= MOST_FAILURES:
@@ -58,26 +65,29 @@ class Probe:
             self._findings.append(Finding(query, domain, results.count, results.text))
             self._evidence = weigh(self._findings, self._dsfc)
 
-    def fail(self) -> None:
+    def fail(self, sent: bool = True) -> None:
         """Note that the next query gave no page."""
         self._failed.append(self.next_query() or NONSENSE)
-        self.requests += 1
+        self.requests += sent
 
-    @property
-    def verdict(self) -> tuple[str, float] | None:
-        """The domain that the answers so far show, with its score."""
-        return decide(self._evidence)
-
-    def to_record(self) -> dict[str, Any]:
-        """The ``probe`` of the form's record."""
-        domain, _ = self.verdict or (None, None)
-        return {
+    def outcome(self) -> Outcome:
+        finished = self.next_query() is None
+        domain, score = (finished and decide(self._evidence)) or (None, None)
+        record = {
+            "finished": finished,
             "answered": any(finding.count for finding in self._findings),
-            "reachable": self._empty is not None,
             "requests": self.requests,
+            "failures": len(self._failed),
             "matches": {finding.query: finding.count for finding in self._findings},
             "domain": domain,
         }
+        state = {
+            "requests": self.requests,
+            "failed": list(self._failed),
+            "empty": self._empty,
+            "findings": [astuple(finding) for finding in self._findings],
+        }
+        return Outcome(domain, score, record, None if finished else state)
 
     def _candidates(self) -> dict[str, list[str]]:
         """The domains to ask for, with their queries: those that the page hints at come first."""

@@ -24,9 +24,9 @@ def probed(collection, layout="list", dsfc=DSFC, language="en", resumed=False):
     with closing(Site(collection, layout)) as site:
         while query := probe.next_query():
             probe.answer(site.answer(Visit("GET", "a.test", "/search", {"q": query}))[1])
-            if resumed:
-                probe = Probe(probe.form, dsfc, json.loads(json.dumps(probe.to_state())))
-    return probe.to_record()
+            if resumed and probe.next_query():
+                probe = Probe(probe.form, dsfc, json.loads(json.dumps(probe.outcome().state)))
+    return probe.outcome().record
 
 
 @pytest.mark.parametrize("name", [name for name in COLLECTIONS if name.endswith("-a")])
@@ -45,7 +45,7 @@ def test_the_layout_does_not_matter(layout):
 @pytest.mark.parametrize("layout", IMPOSTORS)
 def test_a_site_that_ignores_the_query_has_not_answered(layout):
     record = probed(COLLECTIONS["hotel-a"], layout)
-    assert (record["domain"], record["answered"], record["reachable"]) == (None, False, True)
+    assert (record["domain"], record["answered"]) == (None, False)
 
 
 def test_a_users_domain_is_a_candidate():
@@ -76,7 +76,7 @@ def test_a_form_that_fails_on_nonsense_is_left_alone():
     assert probe.next_query() == NONSENSE
     probe.fail()
     assert probe.next_query() is None
-    assert not probe.to_record()["reachable"]
+    assert probe.outcome().record["failures"] == 1
 
 
 def test_a_form_that_keeps_failing_is_given_up():
