@@ -18,12 +18,15 @@ DEEPCRAWL_ALLOW_PRIVATE = False
 
 BOT_NAME = "deepcrawl"
 USER_AGENT = f"deepcrawl/{__version__} (looks for search forms; obeys robots.txt)"
+ROBOTSTXT_USER_AGENT = "deepcrawl"
 DOWNLOAD_DELAY = 1.0
 DOWNLOAD_DELAY_JITTER = 0
 DOWNLOAD_MAXSIZE = 10 * 1024 * 1024
 DOWNLOAD_TIMEOUT = 30
 CONCURRENT_REQUESTS = 256
 LOG_LEVEL = "INFO"
+FEED_MODE = "append"
+FEED_EXPORT_ENCODING = "utf-8"
 
 SPIDER_MODULES = ["deepcrawl.crawl.spider"]
 SCHEDULER = "deepcrawl.crawl.scheduler.FrontierScheduler"

@@ -5,6 +5,8 @@ import sys
 import pytest
 from hypothesis import settings
 
+from tests.loopback import Web
+
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
 
@@ -28,3 +30,46 @@ def cli(tmp_path):
         return result
 
     return run
+
+
+@pytest.fixture
+def web():
+    with Web() as server:
+        yield server
+
+
+@pytest.fixture
+def db(tmp_path):
+    return str(tmp_path / "deepcrawl.db")
+
+
+@pytest.fixture
+def crawl(web, db, monkeypatch):
+    """``await crawl(seeds, domain=…, SETTING=…)`` crawls ``web`` in this process, with no delay.
+
+    It gives the crawler. The test needs ``@pytest_twisted.ensureDeferred``.
+    """
+    from scrapy.crawler import CrawlerRunner
+    from scrapy.settings import Settings
+
+    monkeypatch.setenv("http_proxy", web.url)
+    monkeypatch.setenv("https_proxy", web.url)
+
+    async def run(*seeds, domain=(), **changes):
+        settings = Settings()
+        settings.setmodule("deepcrawl.settings", priority="project")
+        settings.setdict({"DEEPCRAWL_DB": db, "DOWNLOAD_DELAY": 0, **changes}, priority="cmdline")
+        runner = CrawlerRunner(settings)
+        crawler = runner.create_crawler("forms")
+        await runner.crawl(crawler, seeds=seeds, domain=domain)
+        return crawler
+
+    return run
+
+
+@pytest.fixture
+def stored(db):
+    """The store's forms as ``export`` gives them."""
+    from deepcrawl.jobs.export import records
+
+    return lambda **filters: list(records(db, **filters))

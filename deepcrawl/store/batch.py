@@ -3,7 +3,7 @@
 A page counts as done only in the transaction that stores its forms and links.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,13 +12,15 @@ from sqlalchemy import Connection, select
 
 from deepcrawl.store import freshness, scope
 from deepcrawl.store.frontier import Entry
-from deepcrawl.store.sql import chunks, insert_new, update_rows
+from deepcrawl.store.sql import chunks, insert_new, update_rows, upsert
 from deepcrawl.store.tables import Queue, forms, pages
 
 
 @dataclass
 class Batch:
-    links: list[Entry] = field(default_factory=list)
+    links: list[Entry] = field(default_factory=list)  # within their sites
+    outbound: list[Entry] = field(default_factory=list)  # to other sites
+    moved_seeds: list[Entry] = field(default_factory=list)  # where seeds redirect to other sites
     outcomes: list[dict[str, Any]] = field(default_factory=list)
     new_forms: list[dict[str, Any]] = field(default_factory=list)
     readings: list[dict[str, Any]] = field(default_factory=list)  # of forms read anew
@@ -26,7 +28,6 @@ class Batch:
     unchanged: list[int] = field(default_factory=list)
     paid: list[int] = field(default_factory=list)
     edges: set[tuple[str, str, int]] = field(default_factory=set)
-    offers: dict[str, float] = field(default_factory=lambda: defaultdict(float))
     counts: Counter[str] = field(default_factory=Counter)  # to add to the run's
     writes: list[Callable[[Connection], object]] = field(default_factory=list)  # anything else
 
@@ -46,18 +47,33 @@ class Batch:
         )
 
     def write(self, connection: Connection, now: float) -> None:
-        insert_new(connection, pages, [entry.new_row() for entry in self.links])
+        outbound = _unknown(connection, self.outbound)
+        insert_new(connection, pages, [entry.new_row() for entry in self.links + outbound])
+        _add_moved_seeds(connection, self.moved_seeds)
         update_rows(connection, pages, self.outcomes)
         insert_new(connection, forms, self.new_forms)
         update_rows(connection, forms, self.readings)
         self.counts["gone_forms"] += freshness.record(connection, self.sighted, self.unchanged, now)
         scope.add_edges(connection, self.edges)
-        scope.offer(connection, self.offers)
+        by_score = sorted(outbound + self.moved_seeds, key=lambda entry: entry.score)
+        scope.offer(connection, {entry.site: entry.score for entry in by_score})
         for write in self.writes:
             write(connection)
 
 
-def unknown(connection: Connection, entries: list[Entry]) -> list[Entry]:
+def _add_moved_seeds(connection: Connection, entries: list[Entry]) -> None:
+    if entries:
+        insert = upsert(connection, pages)
+        promoted = {name: insert.excluded[name] for name in ("queue", "score", "depth")}
+        connection.execute(
+            insert.on_conflict_do_update(
+                index_elements=[pages.c.id], set_=promoted, where=pages.c.queue == Queue.LINK
+            ),
+            list({entry.id: entry.new_row() for entry in entries}.values()),
+        )
+
+
+def _unknown(connection: Connection, entries: list[Entry]) -> list[Entry]:
     """Those of the entries that the store does not have."""
     known = {
         key

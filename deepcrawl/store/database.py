@@ -25,7 +25,7 @@ class Store:
 
     def __init__(self, url: URL) -> None:
         self.is_sqlite = url.get_backend_name() == "sqlite"
-        self.name = str(url.database if self.is_sqlite else url.set("postgresql", query={}))
+        self.name = str(url.database) if self.is_sqlite else _without_password(url)
         arguments = (
             {"timeout": LOCK_TIMEOUT, "isolation_level": None}
             if self.is_sqlite
@@ -134,6 +134,15 @@ class Store:
                     if not busy or time.monotonic() > deadline:
                         raise
                     time.sleep(0.02)
+
+
+def shown_name(db: str) -> str:
+    """A store's path or URL as it may be printed."""
+    return _without_password(_url(db)) if db.startswith("postgres") and "://" in db else db
+
+
+def _without_password(url: URL) -> str:
+    return str(url.set("postgresql").difference_update_query(["password", "sslpassword"]))
 
 
 def _url(db: str | Path) -> URL:

@@ -68,9 +68,12 @@ def _entries(rows: Iterable[Any]) -> list[Entry]:
     return [Entry(row[0], row[1], Link(*row[2:6]), *row[6:]) for row in rows]
 
 
-def queue_lengths(connection: Connection, names: Iterable[str]) -> dict[tuple[str, int], int]:
-    """How many pages are in each queue of each of these sites."""
+def queue_lengths(
+    connection: Connection, names: Iterable[str], queues: Iterable[Queue]
+) -> dict[tuple[str, int], int]:
+    """How many pages are in these queues of each of these sites."""
     counts = select(pages.c.site, pages.c.queue, func.count()).group_by(pages.c.site, pages.c.queue)
+    counts = counts.where(pages.c.queue.in_(queues))
     return {
         (site, queue): count
         for chunk in chunks(names)

@@ -2,6 +2,7 @@
 
 import os
 import socket
+import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -72,8 +73,18 @@ def hold_allowance(connection: Connection, worker_id: int, pages: int) -> None:
     connection.execute(workers.update().filter_by(id=worker_id).values(allowance=pages))
 
 
-def is_dead(worker: Row[Any], silent_since: float) -> bool:
-    return bool(worker.heartbeat < silent_since) or _has_exited(worker.process)
+def reap(
+    connection: Connection, others: Sequence[Row[Any]], delay: float, by_silence: bool = False
+) -> list[Row[Any]]:
+    """Free the sites of the dead among these workers, and give the living."""
+    silent_since = clock(connection) - LEASE if others and by_silence else 0
+    living = []
+    for worker in others:
+        if worker.heartbeat < silent_since or _has_exited(worker.process):
+            leave(connection, worker.id, "killed", time.time() + delay)
+        else:
+            living.append(worker)
+    return living
 
 
 def leave(connection: Connection, worker_id: int, outcome: str, not_before: float = 0) -> None:
@@ -117,6 +128,10 @@ def _has_exited(process: str | None) -> bool:
     table, _, pid = (process or "").rpartition(" ")
     if table != _PROCESS_TABLE:
         return False
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2].startswith("Z")
+    except OSError:
+        pass  # /proc can hide the processes of other users
     try:
         os.kill(int(pid), 0)
     except OSError as error:

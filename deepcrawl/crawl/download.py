@@ -1,0 +1,140 @@
+"""The download handler: HTTP through the address guard, within limits of size and time."""
+
+import asyncio
+import socket
+from functools import cached_property
+from typing import Any, cast
+from urllib.request import getproxies_environment, proxy_bypass_environment  # type: ignore[attr-defined]
+
+import aiohttp
+from scrapy import Request
+from scrapy.core.downloader.handlers.base import BaseDownloadHandler
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from yarl import URL
+
+from deepcrawl.crawl.guard import Guard, GuardedResolver, PrivateAddressError
+from deepcrawl.crawl.tasks import Trouble
+from deepcrawl.forms.urls import without_credentials
+
+_HTML = frozenset({"text/html", "application/xhtml+xml", ""})
+# Only a few bodies at a time may grow past this, which bounds the memory that all can take.
+_LARGE = 384 * 1024
+_LARGE_AT_ONCE = 6
+_UNWANTED_READ = 64 * 1024  # reading a short body that is not needed saves the connection
+
+
+class GuardedHandler(BaseDownloadHandler):
+    """A body is cut at its limit, after decompression, and what came before is kept."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        settings = crawler.settings
+        self._max_size = settings.getint("DOWNLOAD_MAXSIZE") or 2**40
+        self._timeout = settings.getfloat("DOWNLOAD_TIMEOUT")
+        self._verify = settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES")
+        self._headers = {
+            "User-Agent": settings["USER_AGENT"],
+            **settings.getdict("DEFAULT_REQUEST_HEADERS"),
+        }
+        self._proxies = getproxies_environment()
+        self._sessions: dict[bool, aiohttp.ClientSession] = {}
+        self._large_bodies = asyncio.Semaphore(_LARGE_AT_ONCE)
+
+    @cached_property
+    def _guard(self) -> Guard:
+        return cast("Any", self.crawler.spider).guard  # type: ignore[no-any-return]
+
+    async def download_request(self, request: Request) -> Response:
+        url = URL(request.url, encoded=True)
+        proxy = request.meta.get("proxy") or proxy_for(url, self._proxies)
+        self._guard.check(url.raw_host or "", url.port or 0, proxied=bool(proxy))
+        headers = dict(request.headers.to_unicode_dict()) if request.headers else {}
+        async with (
+            asyncio.timeout(self._timeout),
+            self._session(bool(proxy)).get(
+                url,
+                headers=cast("dict[str, str]", headers),
+                proxy=proxy,
+                allow_redirects=False,
+                ssl=self._verify or "Authorization" in request.headers,
+            ) as reply,
+        ):
+            kind = reply.headers.get("Content-Type", "").partition(";")[0].strip().lower()
+            wanted = kind in _HTML or not request.meta.get("html_only")
+            limit = request.meta.get("download_maxsize", self._max_size)
+            if not wanted or reply.status >= 300:
+                limit = _UNWANTED_READ
+            body = await self._read(reply.content, limit)
+        flags = [] if wanted else ["not html"]
+        return Response(request.url, reply.status, reply.raw_headers, body, flags)
+
+    async def close(self) -> None:
+        for session in self._sessions.values():
+            await session.close()
+
+    async def _read(self, stream: aiohttp.StreamReader, limit: int) -> bytes:
+        body = bytearray()
+        await _read_into(body, stream, min(limit, _LARGE))
+        if len(body) < limit and not stream.at_eof():
+            async with self._large_bodies:
+                await _read_into(body, stream, limit)
+        return bytes(body[:limit] if len(body) > limit else body)
+
+    def _session(self, proxied: bool) -> aiohttp.ClientSession:
+        """The user's proxy may be anywhere, so it has a session without the guarded resolver."""
+        if proxied not in self._sessions:
+            connector = aiohttp.TCPConnector(
+                limit=0,
+                resolver=aiohttp.ThreadedResolver() if proxied else GuardedResolver(self._guard),
+                ttl_dns_cache=300,
+                keepalive_timeout=3,
+            )
+            self._sessions[proxied] = aiohttp.ClientSession(
+                connector=connector,
+                headers=self._headers,
+                cookie_jar=aiohttp.DummyCookieJar(),
+                timeout=aiohttp.ClientTimeout(total=None),
+                read_bufsize=64 * 1024,
+                max_field_size=64 * 1024,
+            )
+        return self._sessions[proxied]
+
+
+def proxy_for(url: URL, proxies: dict[str, str]) -> str | None:
+    proxy = proxies.get(url.scheme) or proxies.get("all")
+    if not proxy or ("no" in proxies and proxy_bypass_environment(url.raw_authority, proxies)):
+        return None
+    return proxy if "://" in proxy else f"http://{proxy}"
+
+
+async def _read_into(body: bytearray, stream: aiohttp.StreamReader, size: int) -> None:
+    while len(body) < size and (chunk := await stream.readany()):
+        body += chunk
+
+
+def trouble_of(error: BaseException) -> Trouble:
+    """Say in plain words why a download raised."""
+    if isinstance(error, PrivateAddressError):
+        return Trouble(str(error))
+    if isinstance(error, TimeoutError):
+        return Trouble("no complete answer in time", strikes=4)
+    if isinstance(error, aiohttp.ClientHttpProxyError):
+        return Trouble(f"the proxy answered HTTP {error.status}", strikes=2)
+    if isinstance(error, aiohttp.ClientSSLError):
+        return Trouble("the TLS handshake failed", strikes=2)
+    if isinstance(error, aiohttp.ClientConnectorError):
+        peer = "the proxy" if isinstance(error, aiohttp.ClientProxyConnectionError) else error.host
+        if isinstance(error.os_error, socket.gaierror):
+            return Trouble(f"the name of {peer} was not found", strikes=2)
+        refused = isinstance(error.os_error, ConnectionRefusedError)
+        problem = f"{peer} refused the connection" if refused else f"no connection to {peer}"
+        return Trouble(problem, tries=2, strikes=2)
+    if isinstance(error, aiohttp.ClientError | OSError):
+        return Trouble(f"a broken answer ({type(error).__name__})", tries=3, strikes=1)
+    return Trouble(describe(error))
+
+
+def describe(error: BaseException) -> str:
+    text = without_credentials(f"{type(error).__name__}: {error}")
+    return "".join(filter(str.isprintable, text.partition("\n")[0]))[:200]

@@ -1,0 +1,89 @@
+"""What a crawl is asked to do: its settings, checked."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from importlib.util import find_spec
+from typing import Any, Self, TypeVar
+
+from deepcrawl import settings as defaults
+from deepcrawl.durations import parse_duration
+from deepcrawl.errors import DeepcrawlError
+
+T = TypeVar("T")
+
+STRATEGIES = ("learned", "best-first", "breadth-first")
+_LARGEST_COUNT = 2**31 - 1
+_SWITCHES = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
+
+
+@dataclass(frozen=True)
+class Plan:
+    db: str
+    domains: tuple[str, ...]
+    max_pages: int
+    max_time: float
+    max_hops: int
+    delay: float
+    strategy: str
+    revisit_after: float
+    model: str | None
+    render: bool
+    probe: bool
+    allow_private: bool
+
+    @classmethod
+    def from_settings(cls, settings: Mapping[str, Any], domains: Iterable[str] = ()) -> Self:
+        """Read Scrapy's settings, or a mapping that holds only those that were changed."""
+        for name in settings:
+            if name.startswith("DEEPCRAWL_") and not hasattr(defaults, name):
+                raise DeepcrawlError(f"there is no setting {name}")
+
+        def read(name: str, convert: Callable[[Any], T]) -> T:
+            try:
+                return convert(settings.get(name, getattr(defaults, name)))
+            except DeepcrawlError as error:
+                option = name.partition("_")[2].lower().replace("_", "-")
+                raise DeepcrawlError(f"{option}: {error}") from None
+
+        names = (name.strip().lower() for listed in domains for name in listed.split(","))
+        plan = cls(
+            db=read("DEEPCRAWL_DB", str),
+            domains=tuple(sorted(set(filter(None, names)))),
+            max_pages=read("DEEPCRAWL_MAX_PAGES", lambda value: _count(value, least=1)),
+            max_time=read("DEEPCRAWL_MAX_TIME", _time_limit),
+            max_hops=read("DEEPCRAWL_MAX_HOPS", lambda value: _count(value, least=0)),
+            delay=read("DOWNLOAD_DELAY", parse_duration),
+            strategy=read("DEEPCRAWL_STRATEGY", _strategy),
+            revisit_after=read("DEEPCRAWL_REVISIT_AFTER", parse_duration),
+            model=read("DEEPCRAWL_MODEL", lambda name: name or None),
+            render=read("DEEPCRAWL_RENDER", _switch),
+            probe=read("DEEPCRAWL_PROBE", _switch),
+            allow_private=read("DEEPCRAWL_ALLOW_PRIVATE", _switch),
+        )
+        if plan.render and not find_spec("scrapy_playwright"):
+            raise DeepcrawlError("rendering needs deepcrawl's render extra installed")
+        return plan
+
+
+def _count(value: Any, least: int) -> int:
+    if not str(value).strip().isdecimal() or not least <= int(value) <= _LARGEST_COUNT:
+        raise DeepcrawlError(f"{value!r} is not a whole number from {least} to {_LARGEST_COUNT}")
+    return int(value)
+
+
+def _time_limit(value: Any) -> float:
+    if not (seconds := parse_duration(value)):
+        raise DeepcrawlError("it must be more than 0")
+    return seconds
+
+
+def _strategy(value: Any) -> str:
+    if (name := str(value).strip().lower()) not in STRATEGIES:
+        raise DeepcrawlError(f"{value!r} is not one of {', '.join(STRATEGIES)}")
+    return name
+
+
+def _switch(value: Any) -> bool:
+    if (switch := _SWITCHES.get(str(value).strip().lower())) is None:
+        raise DeepcrawlError(f"{value!r} is neither true nor false")
+    return switch
