@@ -62,25 +62,18 @@ def _lines(text: str) -> str:
 
 
 def as_chromium_decodes(body: bytes) -> bytes | str:
-    """Chromium reads a page that declares no encoding as windows-1252, even one in valid UTF-8.
-
-    Both readings send the same bytes, but Chromium's is on record as text.
-    """
-    if (
-        html_body_declared_encoding(body)
-        or read_bom(body)[0]
-        or html_encoding(None, body) != "utf-8"
-    ):
-        return body
-    return to_unicode(body, "cp1252")
+    """Chromium takes UTF-8 that is not declared for windows-1252; deepcrawl does not."""
+    declared = html_body_declared_encoding(body) or read_bom(body)[0]
+    return body if declared or html_encoding(None, body) != "utf-8" else to_unicode(body, "cp1252")
 
 
-def compare(body: bytes, readings: list[Reading]) -> Iterator[tuple[int, str]]:
+def compare(body: bytes | str, readings: list[Reading]) -> Iterator[tuple[int, str]]:
     """For each of Chromium's forms, by index: what it counts toward."""
-    forms = read_page(as_chromium_decodes(body), URL).forms
+    forms = read_page(body, URL).forms
     for index, reading in enumerate(readings):
         ours = [form for form in forms if form.index == index]
-        yield index, "forms"
+        if reading["fields"]:
+            yield index, "with names"
         names = {field.name for form in ours for field in form.fields if field.name}
         if not ours or names != {name for name, _ in reading["fields"]}:
             yield index, "other names"
@@ -93,13 +86,16 @@ def compare(body: bytes, readings: list[Reading]) -> Iterator[tuple[int, str]]:
                 yield index, "other request"
 
 
-def measure() -> tuple[Counter[str], list[str]]:
+def measure(same_text: bool) -> tuple[Counter[str], list[str]]:
     """The counts, and where the differences are."""
     counts: Counter[str] = Counter()
     differences = []
+    folder = corpus()
     with gzip.open(READINGS, "rt") as lines:
         for page in map(json.loads, lines):
-            for index, finding in compare((corpus() / page["file"]).read_bytes(), page["forms"]):
+            body = (folder / page["file"]).read_bytes()
+            given = as_chromium_decodes(body) if same_text else body
+            for index, finding in compare(given, page["forms"]):
                 counts[finding] += 1
                 if finding.startswith("other"):
                     differences.append(f"{page['file']} form {index}: {finding}")
@@ -107,14 +103,15 @@ def measure() -> tuple[Counter[str], list[str]]:
 
 
 def main() -> None:
-    counts, differences = measure()
-    for difference in differences:
-        print(difference)
-    for name, wrong, total in (
-        ("field names", counts["other names"], counts["forms"]),
-        ("request", counts["other request"], counts["with a text box"]),
-    ):
-        print(f"{name:12} differ on {wrong} of {total:,} forms ({wrong / total:.2%})")
+    for same_text, title in (False, "Each decoding the bytes"), (True, "Given the same text"):
+        counts, differences = measure(same_text)
+        print(title)
+        for name, wrong, total in (
+            ("field names", counts["other names"], counts["with names"]),
+            ("request", counts["other request"], counts["with a text box"]),
+        ):
+            print(f"  {name:12} differ on {wrong} of {total:,} forms ({wrong / total:.2%})")
+    print(*(f"    {difference}" for difference in differences), sep="\n")
     print(f"{counts['split']} page-wide forms with a text box were split: only names are compared")
 
 

@@ -1,5 +1,6 @@
 """What a page says about itself and its site: the evidence for a form's subject."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -37,6 +38,18 @@ class PageWords:
         return self._context
 
 
+def _listed(texts: Iterable[str], limit: int) -> str:
+    """Each text once, read no further than the limit."""
+    kept: dict[str, None] = {}
+    size = -3
+    for text in texts:
+        if text and text not in kept:
+            kept[text] = None
+            if (size := size + len(text) + 3) >= limit:
+                break
+    return " | ".join(kept)[:limit]
+
+
 def _read_context(document: Document, text: str) -> PageContext:
     tree = document.tree
     metas = {name: content for name, content in reversed(document.metas) if content}
@@ -52,8 +65,8 @@ def _read_context(document: Document, text: str) -> PageContext:
         title=squeeze(title.text() if title else "", 300) or meta("og:title"),
         description=meta("description", "og:description", "twitter:description"),
         keywords=meta("keywords"),
-        headings=" | ".join(filter(None, dict.fromkeys(headings)))[:1000],
-        link_text=" | ".join(filter(None, dict.fromkeys(anchors)))[:2000],
+        headings=_listed(headings, 1000),
+        link_text=_listed(anchors, 2000),
         language=squeeze(language or meta("content-language", "og:locale"), 20).lower(),
         site_name=meta("og:site_name", "application-name"),
         text=text[:1500],

@@ -58,14 +58,26 @@ class Document:
         self.source, too_full = tame(source.removeprefix(BOM_UTF8))
         self.truncated = too_long or too_full
         self.label_texts: dict[int, str] = {}  # by node: any number of controls may share a label
-        marked, self.marks = _MARKED_TAG.subn(_mark, self.source)
-        self.tree = LexborHTMLParser(marked, options=LexborDocumentOptions.WO_EVENTS)
+        self._marked, self.marks = _MARKED_TAG.subn(_mark, self.source)
         self.mentions_search_action = b"SearchAction" in self.source
-        self.structured_data = self._structured_data() if self.mentions_search_action else []
-        self.tree.strip_tags(["script", "style"])  # so that all text left is for people
 
-    def _structured_data(self) -> list[str]:
-        return [script.text() for script in self.tree.css('script[type*="ld+json" i]')]
+    @property
+    def tree(self) -> LexborHTMLParser:
+        return self._parsed[0]
+
+    @property
+    def structured_data(self) -> list[str]:
+        """The JSON-LD scripts, if the page may declare a search in them."""
+        return self._parsed[1] if self.mentions_search_action else []
+
+    @cached_property
+    def _parsed(self) -> tuple[LexborHTMLParser, list[str]]:
+        """Not before it is needed: a page with no marks has no forms to ask about."""
+        tree = LexborHTMLParser(self._marked, options=LexborDocumentOptions.WO_EVENTS)
+        scripts = tree.css('script[type*="ld+json" i]') if self.mentions_search_action else []
+        structured_data = [script.text() for script in scripts]
+        tree.strip_tags(["script", "style"])  # so that all text left is for people
+        return tree, structured_data
 
     @cached_property
     def base(self) -> str:

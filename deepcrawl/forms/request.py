@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import quote, quote_plus
+from urllib.parse import quote
 
 from frostwork.encoding import resolve_label
 from w3lib.encoding import resolve_encoding
@@ -23,6 +23,9 @@ Entry = tuple[Field, str, str]
 """A name and a value to send, after the field that they came from."""
 
 _NEWLINE = re.compile(r"\r\n?|\n")
+_UNRESERVED = re.compile(r"[\w*.-]*", re.A)
+_ESCAPES = [chr(n) if _UNRESERVED.fullmatch(chr(n)) else f"%{n:02X}" for n in range(256)]
+_ESCAPES[ord(" ")] = "+"
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,9 +116,9 @@ def _encode(text: str, encoding: str) -> bytes:
 
 
 def _escape(text: str, encoding: str) -> str:
-    if text.isascii() and text.isalnum():
+    if _UNRESERVED.fullmatch(text):
         return text
-    return quote_plus(_encode(text, encoding), safe="*").replace("~", "%7E")
+    return _encode(text, encoding).decode("latin-1").translate(_ESCAPES)
 
 
 def urlencode(pairs: Sequence[Entry], encoding: str, main: Field | None = None) -> str:

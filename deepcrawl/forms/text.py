@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from selectolax.lexbor import LexborNode
 
 from deepcrawl.forms import limits
-from deepcrawl.forms.document import unmarked
+from deepcrawl.forms.document import OFFSET, unmarked
 
 TEXT = "-text"
 CONTROLS = frozenset({"input", "select", "textarea", "button"})
@@ -16,7 +16,9 @@ _WITHIN_A_WORD = frozenset({TEXT, "b", "i", "u", "em", "strong", "font", "abbr",
 
 def squeeze(text: str, limit: int = limits.LABEL) -> str:
     """``text`` on one line, with single spaces, cut at ``limit``."""
-    return " ".join(unmarked(text.lstrip()[: 8 * limit]).split())[:limit]
+    if len(text) > 8 * limit:
+        text = text.lstrip()[: 8 * limit]
+    return " ".join((unmarked(text) if OFFSET in text else text).split())[:limit]
 
 
 def walk(
