@@ -129,14 +129,12 @@ def _form(
     """A URL template as a form, so that it has the identity of an HTML form that does the same."""
     if action is None or not urls.is_http(action) or _STAND_IN in urls.host_of(action):
         return None
+    if (action + str(pairs)).count(_STAND_IN) != 1:
+        return None
     if method == "GET":
         address, _, query = action.partition("#")[0].partition("?")
         own = parse_qsl(query, keep_blank_values=True, encoding=details.encoding)
-        if (
-            (action + str(pairs)).count(_STAND_IN)
-            == 1
-            == [v for _, v in own + pairs].count(_STAND_IN)
-        ):
+        if any(value == _STAND_IN for _, value in own + pairs):
             action, pairs = address, own + pairs
         else:  # the terms are in the path, the fragment or a part of a value
             for name, value in pairs:
@@ -145,7 +143,7 @@ def _form(
     details.fields = [
         Field(name, "search", "Search")
         if value == _STAND_IN
-        else Field(name, "hidden", value=value)
+        else Field(name, "hidden", value=urls.without_credentials(value))
         for name, value in pairs[: limits.FIELDS_PER_FORM]
     ]
     if not any(field.type == "search" for field in details.fields):

@@ -64,7 +64,7 @@ def read_links(document: Document, refresh: str | None, seen: set[Any]) -> list[
         if spelling not in resolved:
             is_plain = spelling.startswith(origin) and _PLAIN_PATH.fullmatch(spelling, len(origin))
             url = spelling if is_plain else normalize_url(href, base)
-            is_new = url and hash(url) not in seen and _may_be_a_page(url)
+            is_new = url and hash(url) not in seen and may_be_a_page(url)
             resolved[spelling] = url if is_new else None
         if (url := resolved[spelling]) is None:
             continue
@@ -114,7 +114,7 @@ def _unseen(document: Document, seen: set[Any]) -> Iterator[tuple[LexborNode, st
                 yield node, href, spelling
 
 
-def _may_be_a_page(url: str) -> bool:
+def may_be_a_page(url: str) -> bool:
     return url.partition("?")[0].rpartition(".")[2].lower() not in _NOT_A_PAGE
 
 

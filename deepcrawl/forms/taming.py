@@ -22,6 +22,9 @@ _FLAT = _names(
     "a area base br col embed frame hr img input link meta param source track wbr"
     " form button select option p li td th tr tbody thead tfoot head"
 )
+# The end of a block closes what is left open in it, unless that starts a scope.
+_BLOCKS = _names("div table ul ol dl section article center blockquote fieldset template")
+_SCOPES = _names("table caption object applet marquee template svg math")
 _ROOTS = _names("html body")  # a repeat adds its attributes to the first
 
 _ATTRIBUTE = rb"""[\s/]*+[^\s/>][^\s/>=]*+(?:\s*+=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))?+"""
@@ -54,6 +57,7 @@ _FEW_COPIED_BYTES = 4_000_000
 
 _COPIED_NODES = 500_000
 _NODE_BYTES = 200
+_MOST_CLOSED_AT_ONCE = 20
 
 
 def tame(source: bytes) -> tuple[bytes, bool]:
@@ -72,11 +76,11 @@ def _may_be_wild(source: bytes) -> bool:
 
 
 class _Tamer:
-    """Counts what is open by name, which can only overstate what the parser holds open."""
+    """Follows what is open roughly: in doubt, an end tag closes nothing."""
 
     def __init__(self) -> None:
+        self._stack: list[bytes] = []
         self._open: Counter[bytes] = Counter()
-        self._depth = 0
         self._dropped: Counter[bytes] = Counter()
         self._formatting: defaultdict[bytes, list[int]] = defaultdict(list)
         self._formatting_nodes = 0
@@ -120,9 +124,11 @@ class _Tamer:
             self._forms_left -= nodes + (name != b"option")  # a control is also a Python object
         else:
             self._layout_left -= nodes
-        if name not in _FLAT and not self._is_empty_svg(token):
+        if name in _ROOTS:
+            self._open[name] = 1
+        elif name not in _FLAT and not self._is_empty_svg(token):
             self._open[name] += 1
-            self._depth += 1
+            self._stack.append(name)
         if name in _FORMATTING or name == b"a":
             if name == b"a":
                 self._forget_formatting(name)
@@ -137,25 +143,33 @@ class _Tamer:
             return False
         if name in _FORMATTING and self._copies_left <= 0:
             return False
-        return self._depth < limits.DEPTH or name in _FLAT or name in _RAW_TEXT_END
+        return len(self._stack) < limits.DEPTH or name in _FLAT or name in _RAW_TEXT_END
 
     def _end_tag(self, name: bytes) -> bytes:
         if self._dropped[name]:
             self._dropped[name] -= 1
             return b" "
         if self._open[name] and name not in _ROOTS:
-            self._open[name] -= 1
-            self._depth -= 1
+            self._close(name)
         elif name in _OF_FORMS:
             self._forms_left -= name == b"form"
         elif name in _FLAT or name in _ROOTS:
             self._layout_left -= name in (b"p", b"br")  # which make an element if none is open
             if self._layout_left <= 0:
                 return b" "
-        elif self._depth >= limits.DEPTH:
+        elif len(self._stack) >= limits.DEPTH:
             return b" "
         self._forget_formatting(name)
         return b"</%s>" % name
+
+    def _close(self, name: bytes) -> None:
+        for count, above in enumerate(reversed(self._stack[-_MOST_CLOSED_AT_ONCE:]), 1):
+            if above == name:
+                for _ in range(count):
+                    self._open[self._stack.pop()] -= 1
+                return
+            if name not in _BLOCKS or above in _SCOPES:
+                return
 
     def _forget_formatting(self, name: bytes) -> None:
         if weights := self._formatting.get(name):

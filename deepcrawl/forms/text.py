@@ -6,6 +6,7 @@ from selectolax.lexbor import LexborNode
 
 from deepcrawl.forms import limits
 from deepcrawl.forms.document import OFFSET, unmarked
+from deepcrawl.forms.urls import without_credentials
 
 TEXT = "-text"
 CONTROLS = frozenset({"input", "select", "textarea", "button"})
@@ -18,7 +19,9 @@ def squeeze(text: str, limit: int = limits.LABEL) -> str:
     """``text`` on one line, with single spaces, cut at ``limit``."""
     if len(text) > 8 * limit:
         text = text.lstrip()[: 8 * limit]
-    return " ".join((unmarked(text) if OFFSET in text else text).split())[:limit]
+    if "@" in text or OFFSET in text:
+        text = without_credentials(unmarked(text))
+    return " ".join(text.split())[:limit]
 
 
 def walk(

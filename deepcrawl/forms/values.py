@@ -11,6 +11,7 @@ from deepcrawl.forms.document import Document, unmarked
 from deepcrawl.forms.field import CHECKED_TYPES, Field, Option
 from deepcrawl.forms.labels import label_of
 from deepcrawl.forms.text import squeeze, text_within
+from deepcrawl.forms.urls import without_credentials
 
 _SPACE = " \t\n\f\r"
 _SPACES = re.compile(f"[{_SPACE}]+")
@@ -70,7 +71,7 @@ class FieldReader:
         kept = value[: max(self._characters_left, limits.LABEL)]
         self._characters_left -= len(kept)
         self.truncated |= len(kept) < len(value)
-        return kept
+        return without_credentials(kept)
 
     def _read_options(self, control: Control, field: Field) -> None:
         nodes = control.node.css("option")
