@@ -7,7 +7,7 @@ from typing import Any
 from deepcrawl.crawl.frontier import Frontier
 from deepcrawl.crawl.holdings import Holdings
 from deepcrawl.crawl.plan import Plan
-from deepcrawl.crawl.steering import Steering
+from deepcrawl.crawl.steering import STEERINGS
 from deepcrawl.errors import DeepcrawlError, StoreError
 from deepcrawl.store import Connection, Store, leases, runs, status
 from deepcrawl.store.batch import Batch
@@ -24,7 +24,7 @@ class Worker:
         self.store = Store.open(plan.db)
         with self.store.read() as connection:
             self.model = active_model(connection, plan.model)
-            steering = Steering(plan, self.model, connection)
+            steering = STEERINGS[plan.strategy](plan, self.model, connection)
         self.frontier = Frontier(plan, run_id, steering, agent)
         self.outcome: str | None = None
         """Why there is nothing more to do, once that is so."""

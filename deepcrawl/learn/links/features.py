@@ -53,7 +53,7 @@ def features_of(link: Link) -> set[int]:
     folders, _, name = steps.rpartition("/")
     found = {
         _BIAS,
-        _PLACE[link.place],
+        _PLACE.get(link.place, _BIAS),
         _STEPS + min(steps.count("/"), 5),
         *_label(link.text, _ANCHOR_WORDS, ANCHOR),
         # A host's front page is named by the host: library.example.edu.

@@ -8,6 +8,7 @@ import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,6 +41,11 @@ class LinkModel:
     @classmethod
     def shipped(cls) -> Self:
         return cls.from_bytes(SHIPPED.read_bytes())
+
+    @staticmethod
+    def edition() -> str:
+        """Names the shipped model: what was learned on top of another does not fit it."""
+        return f"{crc32(SHIPPED.read_bytes()):08x}"
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:

@@ -1,20 +1,19 @@
-"""Which links are worth following, and which sites are worth staying on."""
+"""What the frontier asks of a strategy, answered breadth-first."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from deepcrawl.store import Connection
-from deepcrawl.store.frontier import Entry
+from deepcrawl.crawl.steering.novelty import BARREN_LIMIT, Novelty
 
 if TYPE_CHECKING:
     from deepcrawl.crawl.plan import Plan
     from deepcrawl.crawl.site import Site
     from deepcrawl.crawl.visit import Visit
     from deepcrawl.learn.model import Model
-
-_BARREN_LIMIT = 75
+    from deepcrawl.store import Connection
+    from deepcrawl.store.frontier import Entry
 
 
 class Steering:
@@ -23,11 +22,12 @@ class Steering:
     def __init__(self, plan: Plan, model: Model, connection: Connection) -> None:
         self.version = 0
         """Raise it to have the waiting links scored again, a few at a time."""
+        self._plan = plan
+        self._novelty = Novelty(plan.max_hops)
 
     def follow(self, visit: Visit, entries: list[Entry]) -> list[Entry]:
         """Learn from a page, and score those of its new links that are to be stored."""
-        if visit.new_forms:
-            visit.site.barren = 0
+        self._novelty.note(visit, entries)
         self.score(visit.site, entries)
         return entries
 
@@ -40,7 +40,7 @@ class Steering:
 
     def priority(self, site: Site, entry: Entry) -> float | None:
         """What the site's best link is worth beside other sites', or None to leave the site."""
-        return entry.score if site.barren < _BARREN_LIMIT else None
+        return entry.score if site.barren < BARREN_LIMIT else None
 
     def patience(self, spent: int, left: int) -> int:
         """With how many clearly better sites under way a site has to wait, though it is due."""
