@@ -38,7 +38,7 @@ ITEM_PIPELINES = {
     "deepcrawl.crawl.pipelines.DsfcPipeline": 500,
     "deepcrawl.crawl.pipelines.StorePipeline": 600,
 }
-EXTENSIONS: dict[str, int] = {}
+EXTENSIONS = {"deepcrawl.crawl.probing.ProbeExtension": 500}
 
 # Only HTTP and HTTPS, and only through the address guard.
 DOWNLOAD_HANDLERS_BASE = {

@@ -74,7 +74,7 @@ class Frontier:
         """The priority of a site's next request."""
         if site.set_aside:
             return None
-        if site.tasks or site.errands:
+        if site.tasks or _errand_is_next(site):
             return site.tasks[-1].priority if site.tasks else site.errands[0].priority
         return choice[1] if (choice := self._choose(site)) else None
 
@@ -166,7 +166,7 @@ class Frontier:
     def _task_for(self, site: Site, now: float) -> Task | None:
         """The site's next request, unless it turns out that it may not be sent."""
         if not site.tasks:
-            if site.errands:
+            if _errand_is_next(site):
                 site.tasks.append(site.errands.popleft())
             elif (choice := self._choose(site)) and choice[1] >= (site.priority or 0) / 2:
                 site.take(choice[0].id)
@@ -219,3 +219,7 @@ class Frontier:
         if self.budget.revisits <= 0 and not self.links_wait:
             self.links_wait = self.link_worth(site) is not None
         self.offer(site)
+
+
+def _errand_is_next(site: Site) -> bool:
+    return bool(site.errands) and not site.best(Queue.SEED)

@@ -4,21 +4,41 @@ from __future__ import annotations
 
 from collections import deque
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
+from scrapy import signals
+from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from deepcrawl.crawl.tasks import Task, header
 from deepcrawl.learn.probe import MOST_REQUESTS, Outcome, Probe, is_safe_to_send, is_unsure
 from deepcrawl.learn.probe.queries import NONSENSE
-from deepcrawl.store import Connection, probes
+from deepcrawl.store import Connection, probes, scope
 
 if TYPE_CHECKING:
     from deepcrawl.crawl.frontier import Frontier
     from deepcrawl.crawl.site import Site
+    from deepcrawl.crawl.spider import FormsSpider
     from deepcrawl.crawl.visit import Visit
     from deepcrawl.forms import Form
     from deepcrawl.learn.dsfc import Dsfc
+
+
+class ProbeExtension:
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        extension = cls()
+        crawler.signals.connect(extension.spider_opened, signals.spider_opened)
+        return extension
+
+    def spider_opened(self, spider: FormsSpider) -> None:
+        if spider.failure or not spider.frontier.plan.probe:
+            return
+        Prober(spider.frontier, spider.worker.model.dsfc)
+        # Forms that an earlier run stored may be on sites with no page left to fetch.
+        with spider.worker.store.write() as connection:
+            sites = probes.waiting_sites(connection, spider.frontier.run_id)
+            scope.offer(connection, dict.fromkeys(sites, Query.priority))
 
 
 class Prober:

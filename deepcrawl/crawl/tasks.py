@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
 from http.client import responses
@@ -131,17 +131,3 @@ class Task:
     def refused(self, problem: str) -> None:
         """End without having been sent."""
         self.failed(problem)
-
-
-class Errand(Task):
-    """A request that is not for a page of the frontier. Append it to ``site.errands``."""
-
-    def __init__(self, site: Site, url: str, callback: Callable[[Response | None], None]) -> None:
-        super().__init__(site, url)
-        self._callback = callback
-
-    def answered(self, response: Response) -> None:
-        self._callback(response)
-
-    def failed(self, problem: str) -> None:
-        self._callback(None)

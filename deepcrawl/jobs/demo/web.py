@@ -17,6 +17,10 @@ def sample_web() -> AbstractContextManager[LoopbackWeb]:
     return serve(_answer)
 
 
+def sample_sites() -> list[str]:
+    return [name.removesuffix(".html") for name in _sites.list_templates()]
+
+
 def _answer(visit: Visit) -> tuple[int, str]:
     def search(records: list[str], *fields: str) -> list[str]:
         words = " ".join(visit.query.get(name, "") for name in fields).lower().split()

@@ -12,7 +12,7 @@ from deepcrawl.jobs.schedule.file import read_schedule
 from deepcrawl.jobs.schedule.job import Job, Run, report_failure
 from deepcrawl.jobs.schedule.state import History
 
-__all__ = ["Job", "read_schedule", "run_forever", "run_once"]
+__all__ = ["Job", "read_schedule", "run_due", "run_forever", "run_once"]
 
 logger = logging.getLogger(__name__)
 
@@ -56,7 +56,7 @@ def _keep_running(job: Job, stop: Event) -> None:
     announced = None
     while not stop.is_set():
         try:
-            due = _run_if_due(job, stop)
+            due = run_due(job, stop)
         except Timeout:
             stop.wait(LOCK_RETRY)
             continue
@@ -71,7 +71,7 @@ def _keep_running(job: Job, stop: Event) -> None:
         _wait_until(due, stop)
 
 
-def _run_if_due(job: Job, stop: Event) -> float:
+def run_due(job: Job, stop: Event) -> float:
     """Run the job if a scheduled time, or several, have passed. Gives the time to look again."""
     state = job.state()
     with state.lock:

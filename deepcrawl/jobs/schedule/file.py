@@ -11,10 +11,12 @@ from zoneinfo import ZoneInfo
 from w3lib.encoding import html_to_unicode
 
 from deepcrawl import settings
+from deepcrawl.crawl.plan import STRATEGIES, Plan
 from deepcrawl.crawl.seeds import read_seeds, shipped_lists
 from deepcrawl.errors import DeepcrawlError, StoreError
 from deepcrawl.export import ENDINGS, choose_format
 from deepcrawl.export.dates import parse_moment
+from deepcrawl.jobs.crawl import MAX_WORKERS
 from deepcrawl.jobs.schedule import values
 from deepcrawl.jobs.schedule.cron import Cron, parse_expression, parse_zone
 from deepcrawl.jobs.schedule.job import LAST_RUN, Job
@@ -26,19 +28,35 @@ from deepcrawl.store.labels import domain_names
 LARGEST_FILE = 2**20
 LONGEST_NAME = 60
 
+
+def _time_limit(value: Any) -> float:
+    if not (seconds := values.duration(value)):
+        raise DeepcrawlError("it must be more than 0")
+    return seconds
+
+
+def _settings(value: Any) -> dict[str, Any]:
+    given = {name.upper(): item for name, item in values.table(value).items()}
+    if "DEEPCRAWL_DB" in given:
+        raise Mistake("DEEPCRAWL_DB", "name the store with the key db, so that exports read it too")
+    Plan.from_settings(given)
+    return given
+
+
 CRAWL_OPTIONS: dict[str, Reader] = {
     "domains": values.names,
-    "max_pages": values.whole(1),
-    "max_time": values.duration,
-    "max_hops": values.whole(0),
+    "category": text,
+    "max_pages": values.whole(1, 10**9),
+    "max_time": _time_limit,
+    "max_hops": values.whole(0, 10**9),
     "delay": values.duration,
-    "strategy": values.one_of("learned", "best-first", "breadth-first"),
-    "workers": values.whole(1),
+    "strategy": values.one_of(*STRATEGIES),
+    "workers": values.whole(1, MAX_WORKERS),
     "model": text,
     "render": values.flag,
     "probe": values.flag,
     "allow_private": values.flag,
-    "settings": values.table,
+    "settings": _settings,
 }
 
 
@@ -103,7 +121,10 @@ class ScheduleFile:
         for number, export in enumerate(given.get("exports", []), 1):
             with under(f"exports[{number}].domains"):
                 _check_domains(export.get("domains", []), db)
-        if not given.get("seeds"):
+        if given.get("render"):
+            with under("render"):
+                Plan.from_settings({"DEEPCRAWL_RENDER": True})  # is the extra installed?
+        if not given.get("seeds") and not Store.exists(db):  # a store's own seeds will do
             with under("seeds"):
                 shipped_lists(given.get("domains", []))
         beside = self.path if "://" in db else Path(db).expanduser().absolute()

@@ -94,7 +94,9 @@ class Run:
         logger.info("%s: %s", job.name, summary)
 
     def _retrain(self) -> None:
-        logger.info("%s: %s", self.job.name, retrain(self.job.db))
+        result = retrain(self.job.db)
+        fate = "adopted" if result.switch else f"kept aside, since {result.old} is better"
+        logger.info("%s: trained model %s, %s", self.job.name, result.new, fate)
 
     def _export(self, options: dict[str, Any]) -> None:
         if options.get("since") == LAST_RUN:  # another job may have started since this one

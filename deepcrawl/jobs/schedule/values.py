@@ -1,7 +1,6 @@
 """Reading TOML tables so that every mistake names its key."""
 
 import difflib
-import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -75,11 +74,10 @@ def share(value: Any) -> float:
     return float(value)
 
 
-def whole(least: int, most: float = math.inf) -> Reader:
+def whole(least: int, most: int) -> Reader:
     def read(value: Any) -> int:
         if type(value) not in (int, float) or value % 1 or not least <= value <= most:
-            limits = f"of at least {least}" if most == math.inf else f"from {least} to {most}"
-            raise DeepcrawlError(f"expected a whole number {limits}, not {value!r}")
+            raise DeepcrawlError(f"expected a whole number from {least} to {most:,}, not {value!r}")
         return int(value)
 
     return read
