@@ -5,7 +5,7 @@ from dataclasses import astuple, dataclass
 from typing import Any
 
 from deepcrawl.forms import Form
-from deepcrawl.learn.dsfc import Dsfc
+from deepcrawl.learn.dsfc import BUILT_IN, Dsfc
 from deepcrawl.learn.probe.judge import Evidence, Finding, decide, weigh
 from deepcrawl.learn.probe.queries import NONSENSE, telling_queries
 from deepcrawl.learn.probe.results import Slots, compare, read_slots
@@ -94,8 +94,7 @@ class Probe:
         context = self.form.context
         hints = self._dsfc.topics(f"{self.form.text} {context.title} {context.text}")
         queries = telling_queries(self._dsfc, context.language)
-        # Users' domains come last in `names`; among equals, they are what the user is after.
-        ranked = sorted(self._dsfc.names[::-1], key=lambda name: -hints[name])
+        ranked = sorted(queries, key=lambda name: (-hints[name], name in BUILT_IN))
         return {name: queries[name] for name in ranked[:FIRST_ROUND]}
 
     def _choose(self) -> tuple[str, str] | None:
