@@ -10,8 +10,8 @@ DAY = 86400
 
 
 @pytest.fixture
-def db(tmp_path):
-    db = fill(tmp_path / "deepcrawl.db")
+def db(db):
+    db = fill(db)
     change(db, "books", first_seen=1 * DAY, score=0.97996)
     change(db, "jobs", first_seen=5 * DAY)
     change(db, "hostile", first_seen=1 * DAY, gone_at=5 * DAY)

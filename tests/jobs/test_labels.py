@@ -12,8 +12,8 @@ from tests.collection import IDS, add, change, fill, json_lines, names
 
 
 @pytest.fixture
-def db(tmp_path):
-    return fill(tmp_path / "deepcrawl.db")
+def db(db):
+    return fill(db)
 
 
 @pytest.fixture
@@ -35,9 +35,9 @@ def labelled(db):
 
 
 def test_asking_and_answering_on_the_command_line(db, cli):
-    (asked,) = json_lines(cli("label", "--next", 1).stdout)
+    (asked,) = json_lines(cli("label", "--next", 1, "--db", db).stdout)
     assert names([asked]) == ["filter"]
-    cli("label", "--from", "-", input=f"id,searchable,domain\n{asked['id']},yes,book\n")
+    cli("label", "--from", "-", "--db", db, input=f"id,searchable,domain\n{asked['id']},yes,book\n")
     assert names(records(db, domains="book")) == ["books", "filter"]
     assert sorted(names(next_to_label(db, 10))) == ["books", "hostile", "jobs", "login"]
 

@@ -11,8 +11,8 @@ from tests.collection import fill
 
 
 @pytest.fixture
-def db(tmp_path):
-    return fill(tmp_path / "deepcrawl.db")
+def db(db):
+    return fill(db)
 
 
 @pytest.fixture
