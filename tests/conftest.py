@@ -1,11 +1,13 @@
 import os
 import subprocess
 import sys
+from importlib.util import find_spec
 
 import pytest
 from hypothesis import settings
 
 from tests.loopback import Web
+from tests.postgres import find_programs, postgres_server
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
@@ -38,8 +40,19 @@ def web():
         yield server
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    if not (find_programs() and find_spec("psycopg")) and not os.environ.get("CI"):
+        pytest.skip("needs PostgreSQL's server programs and the postgres extra")
+    with postgres_server(fsync="off") as server:
+        yield server
+
+
 @pytest.fixture
-def db(tmp_path):
+def db(request, tmp_path):
+    """Where a store is to be: a file, unless the test is marked ``on_both_databases``."""
+    if getattr(request, "param", None) == "postgresql":
+        return request.getfixturevalue("postgres").new_database()
     return str(tmp_path / "deepcrawl.db")
 
 
