@@ -29,10 +29,12 @@ class Store:
         arguments = (
             {"timeout": LOCK_TIMEOUT, "isolation_level": None}
             if self.is_sqlite
-            else {"connect_timeout": 10}
+            else {"connect_timeout": 10, "client_encoding": "utf8"}
         )
         try:
-            self._engine = create_engine(url, connect_args=arguments, hide_parameters=True)
+            self._engine = create_engine(
+                url, connect_args=arguments, hide_parameters=True, pool_pre_ping=not self.is_sqlite
+            )
         except ImportError:
             raise StoreError("PostgreSQL needs deepcrawl's postgres extra installed") from None
 
@@ -41,7 +43,7 @@ class Store:
         """Open the store at a path or URL and bring it up to date."""
         if not create and not cls.exists(db):
             raise StoreError(f"there is no store at {db}: run `deepcrawl crawl`, or give --db")
-        store = cls(_url(db))
+        store = cls(store_url(db))
         try:
             store._upgrade()
         except BaseException:
@@ -51,7 +53,7 @@ class Store:
 
     @staticmethod
     def exists(db: str | Path) -> bool:
-        url = _url(db)
+        url = store_url(db)
         return url.get_backend_name() != "sqlite" or Path(url.database or "").exists()
 
     def close(self) -> None:
@@ -93,8 +95,8 @@ class Store:
         try:
             with self._engine.connect() as connection:
                 yield connection
-        except DBAPIError as error:
-            cause = str(error.orig).strip().partition("\n")[0]
+        except (DBAPIError, self._engine.dialect.loaded_dbapi.Error) as error:
+            cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
             raise StoreError(f"cannot use the store {self.name}: {cause}") from error
 
     def _upgrade(self) -> None:
@@ -138,14 +140,15 @@ class Store:
 
 def shown_name(db: str) -> str:
     """A store's path or URL as it may be printed."""
-    return _without_password(_url(db)) if db.startswith("postgres") and "://" in db else db
+    return _without_password(store_url(db)) if db.startswith("postgres") and "://" in db else db
 
 
 def _without_password(url: URL) -> str:
     return str(url.set("postgresql").difference_update_query(["password", "sslpassword"]))
 
 
-def _url(db: str | Path) -> URL:
+def store_url(db: str | Path) -> URL:
+    """Check a store's path or URL, without touching the store."""
     if "://" not in str(db):
         if not str(db).strip():
             raise StoreError("the store's path is empty")
@@ -158,5 +161,5 @@ def _url(db: str | Path) -> URL:
     if backend in ("postgres", "postgresql"):
         return url.set("postgresql+psycopg")
     if backend == "sqlite":
-        return _url(url.database or "")
+        return store_url(url.database or "")
     raise StoreError(f"a store is an SQLite file or a postgresql:// URL, not {backend}://")
