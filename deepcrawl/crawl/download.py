@@ -49,12 +49,12 @@ class GuardedHandler(BaseDownloadHandler):
         url = URL(request.url, encoded=True)
         proxy = request.meta.get("proxy") or proxy_for(url, self._proxies)
         self._guard.check(url.raw_host or "", url.port or 0, proxied=bool(proxy))
-        headers = dict(request.headers.to_unicode_dict()) if request.headers else {}
+        headers = request.headers.to_tuple_list()
         async with (
             asyncio.timeout(self._timeout),
             self._session(bool(proxy)).get(
                 url,
-                headers=cast("dict[str, str]", headers),
+                headers=headers,
                 proxy=proxy,
                 allow_redirects=False,
                 ssl=self._verify or "Authorization" in request.headers,

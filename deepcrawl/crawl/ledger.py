@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 import time
 from collections.abc import Collection
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from deepcrawl.crawl.tasks import MAX_REDIRECTS, MAX_URL_LENGTH
 from deepcrawl.forms.urls import site_of
@@ -105,7 +105,7 @@ class Ledger:
             target.score = target.score if target.score < REVISIT_SCORE else 0.5
             self.batch.outbound.append(target)
 
-    def _form_rows(self, visit: Visit) -> list[dict[str, object]]:
+    def _form_rows(self, visit: Visit) -> list[dict[str, Any]]:
         origin = {
             "page_id": visit.entry.id,
             "rendered": visit.rendered,

@@ -66,7 +66,7 @@ class FormsSpider(Spider):
         return spider
 
     def join_run(self) -> None:
-        plan = Plan.from_settings(self.settings, _listed(self.domain))  # type: ignore[arg-type]
+        plan = Plan.from_settings(self.settings, _listed(self.domain))
         self.started = start = self.started or start_run(
             plan, _listed(self.seeds), self.category, workers=1
         )
@@ -116,7 +116,7 @@ class FormsSpider(Spider):
 
     def _item_dropped(self, item: Any, exception: BaseException) -> None:
         if isinstance(item, Visit):
-            self.crawler.stats.inc_value("pages/failed")  # type: ignore[union-attr]
+            self.crawler.stats.inc_value("pages/failed")
             self.frontier.abandon(item.task, describe(exception))
 
     def _may_be_private(self, host: str, port: int) -> bool:

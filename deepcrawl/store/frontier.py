@@ -57,8 +57,8 @@ class Entry:
 
 
 _ENTRIES = select(
-    pages.c["id", "site", "url", "text", "nearby", "place", "queue", "score", "depth", "parent"],
-    pages.c["promise", "redirects", "attempts", "fetched_at", "etag", "last_modified"],
+    *pages.c["id", "site", "url", "text", "nearby", "place", "queue", "score", "depth", "parent"],
+    *pages.c["promise", "redirects", "attempts", "fetched_at", "etag", "last_modified"],
 )
 _IN_QUEUE = (pages.c.site == bindparam("site")) & (pages.c.queue == bindparam("queue"))
 _BEST = _ENTRIES.where(_IN_QUEUE).order_by(pages.c.score.desc()).limit(bindparam("limit"))

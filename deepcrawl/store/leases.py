@@ -71,7 +71,7 @@ def take(
         connection.execute(sites.update().where(sites.c.name.in_(chunk)).values(worker=worker_id))
         connection.execute(scope.update().where(scope.c.site.in_(chunk)).values(priority=None))
         query = (
-            select(sites.c[("name", *_KEPT)], scope.c["hops", "seeds", "entered"])
+            select(*sites.c[("name", *_KEPT)], *scope.c["hops", "seeds", "entered"])
             .select_from(_SCOPED_SITES)
             .where(scope.c.run_id == run_id, scope.c.site.in_(chunk))
         )

@@ -7,7 +7,8 @@ from deepcrawl.store.tables import link_models
 
 
 def load(connection: Connection, goal: str) -> bytes | None:
-    return connection.scalar(select(link_models.c.data).filter_by(goal=goal))
+    data: bytes | None = connection.scalar(select(link_models.c.data).filter_by(goal=goal))
+    return data
 
 
 def save(connection: Connection, goal: str, data: bytes) -> None:

@@ -1,5 +1,6 @@
 """Counts of what a store holds, and of what its runs did."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import Connection, Row, func, select
@@ -20,7 +21,7 @@ def form_counts(connection: Connection) -> dict[str, Any]:
         forms.c.gone_at.is_not(None).label("gone"),
     )
     rows = verdict.select_from(LABELLED_FORMS).subquery()
-    groups = connection.execute(select(*rows.c, func.count()).group_by(*rows.c)).all()
+    groups: Sequence[Any] = connection.execute(select(*rows.c, func.count()).group_by(*rows.c)).all()
     domains = {domain: count for searchable, domain, gone, count in groups if searchable > gone}
     return {
         "forms": sum(count for *_, count in groups),
@@ -33,7 +34,7 @@ def form_counts(connection: Connection) -> dict[str, Any]:
 
 def page_counts(connection: Connection) -> dict[str, int]:
     by_queue = select(pages.c.queue, func.count()).group_by(pages.c.queue)
-    counts: dict[int, int] = {queue: count for queue, count in connection.execute(by_queue)}
+    counts: dict[int, int] = dict(connection.execute(by_queue).all())
     return {
         "pages": counts.get(Queue.DONE, 0),
         "waiting": sum(count for queue, count in counts.items() if queue != Queue.DONE),
@@ -63,10 +64,10 @@ def found_by_domain(connection: Connection, run_id: int) -> dict[str, int]:
     """The new searchable forms of a run."""
     query = select(forms.c.domain, func.count()).where(forms.c.run_id == run_id, forms.c.searchable)
     rows = connection.execute(query.group_by(forms.c.domain))
-    return _by_size({domain: count for domain, count in rows})
+    return _by_size(dict(rows.all()))
 
 
-def unreached_seeds(connection: Connection, run_id: int, limit: int = 3) -> list[Row[Any]]:
+def unreached_seeds(connection: Connection, run_id: int, limit: int = 3) -> list[Row[str, str]]:
     """The URL and problem of a few seeds, if a run loaded no page and no seed is known to work."""
     if connection.scalar(select(runs.c.loaded).filter_by(id=run_id)):
         return []
