@@ -38,8 +38,8 @@ _PLACE_OF_WORD = {
 }
 _PLACE_WORD = re.compile("|".join(_PLACE_OF_WORD))
 _NEARBY = 80
-_UP = re.compile(r"(?:\.\./)++")
-_PLAIN_PATH = re.compile(r"(?:[\w/~,+-]{1,200}+\.?+(?<!/\.)){0,20}+", re.A)  # resolves to itself
+_UP = re.compile(r"(?:\.\./){1,50}")
+_PLAIN_PATH = re.compile(r"(?:[\w/~,+-]{1,200}+\.?+(?<!/\.)){0,20}", re.A)  # resolves to itself
 
 
 @dataclass(slots=True)

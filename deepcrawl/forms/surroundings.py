@@ -14,7 +14,7 @@ from deepcrawl.forms.urls import without_credentials
 
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "legend", "caption"})
 _CONTROL_MARKUP = re.compile(
-    rb"<(select|textarea|button)\b.*?(?:</\1\s*>|\Z)|<(?:[^>\"']++|\"[^\"]*+\"|'[^']*+')*+>",
+    rb"<(select|textarea|button)\b.*?(?:</\1\s*>|\Z)|<(?:[^>\"']++|\"[^\"]*+\"|'[^']*+')*>",
     re.I | re.S,
 )
 

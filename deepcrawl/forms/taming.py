@@ -27,12 +27,14 @@ _BLOCKS = _names("div table ul ol dl section article center blockquote fieldset 
 _SCOPES = _names("table caption object applet marquee template svg math")
 _ROOTS = _names("html body")  # a repeat adds its attributes to the first
 
-_ATTRIBUTE = rb"""[\s/]*+[^\s/>][^\s/>=]*+(?:\s*+=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))?+"""
-_ATTRIBUTES = re.compile(_ATTRIBUTE)
+_VALUE = rb"""(?>\s*+=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+)|)"""
+_ATTRIBUTE = rb"[\s/]*+[^\s/>][^\s/>=]*+" + _VALUE
+_ATTRIBUTE_NAME = re.compile(rb"([^\s/>][^\s/>=]*+)" + _VALUE)
 _TOKEN = re.compile(
     rb"<(?:!--(?:-?>|.*?(?:--!?>|\Z))|[!?][^>]*+>?"
-    rb"|(?P<closing>/)?(?P<name>[a-z][^\s/>]*+)(?P<attributes>(?:%s){0,%d}+)(?P<excess>(?:%s)*+)"
-    rb"(?P<end>[\s/]*+>?))" % (_ATTRIBUTE, limits.ATTRIBUTES_PER_TAG, _ATTRIBUTE),
+    rb"|(?P<closing>/)?(?P<name>[a-z][^\s/>]*+)(?P<attributes>(?:%s){0,%d})"
+    rb"(?P<excess>[\s/]*+[^\s/>][^>]*+)?(?P<end>[\s/]*+>?))"
+    % (_ATTRIBUTE, limits.ATTRIBUTES_PER_TAG),
     re.I | re.S,
 )
 _RAW_TEXT_END = {
@@ -44,7 +46,7 @@ _CROWDED_TAG = re.compile(
     rb"<[a-zA-Z][^\s/<>]*+(?:%s){%d}" % (_ATTRIBUTE, limits.ATTRIBUTES_PER_TAG)
 )
 _LEFT_OPEN = re.compile(
-    rb"<[abcefinstuABCEFINSTU](?i:ig|ode|m|ont|obr|mall|trike|trong|t)?+\s"
+    rb"<[abcefinstuABCEFINSTU](?i:ig|ode|m|ont|obr|mall|trike|trong|t)?\s"
     rb"(?:(?<!<[aA]\s)|(?=[^>]{400}))"  # only one link is open at a time
     rb"[^>]*+>(?!(?:[^<]*+<){1,6}?/[abcefinstuABCEFINSTU])"
 )
@@ -57,6 +59,7 @@ _FEW_COPIED_BYTES = 4_000_000
 
 _COPIED_NODES = 500_000
 _NODE_BYTES = 200
+_NODES_PER_NAME = 20  # the parser slows down with each name that is new to it
 _MOST_CLOSED_AT_ONCE = 20
 
 
@@ -79,6 +82,7 @@ class _Tamer:
     """Follows what is open roughly: in doubt, an end tag closes nothing."""
 
     def __init__(self) -> None:
+        self._names: set[bytes] = set()
         self._stack: list[bytes] = []
         self._open: Counter[bytes] = Counter()
         self._dropped: Counter[bytes] = Counter()
@@ -119,11 +123,14 @@ class _Tamer:
             self._dropped[name] += 1
             return b" "
         attributes = token["attributes"]
-        nodes = 1 + (len(_ATTRIBUTES.findall(attributes)) if attributes else 0)
+        names = [name, *_ATTRIBUTE_NAME.findall(attributes)]
+        nodes, known = len(names), len(self._names)
+        self._names.update(names)
+        cost = nodes + _NODES_PER_NAME * (len(self._names) - known)
         if name in _OF_FORMS:
-            self._forms_left -= nodes + (name != b"option")  # a control is also a Python object
+            self._forms_left -= cost + (name != b"option")  # a control is also a Python object
         else:
-            self._layout_left -= nodes
+            self._layout_left -= cost
         if name in _ROOTS:
             self._open[name] = 1
         elif name not in _FLAT and not self._is_empty_svg(token):
@@ -157,7 +164,7 @@ class _Tamer:
             self._layout_left -= name in (b"p", b"br")  # which make an element if none is open
             if self._layout_left <= 0:
                 return b" "
-        elif len(self._stack) >= limits.DEPTH:
+        elif len(self._stack) >= limits.DEPTH or name not in self._names:
             return b" "
         self._forget_formatting(name)
         return b"</%s>" % name

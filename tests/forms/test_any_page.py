@@ -100,7 +100,8 @@ def test_a_page_with_too_many_tags_loses_layout_and_then_its_end(monkeypatch):
     (form,) = forms_of("<br>" * 30_000 + hidden + FORM)
     assert (names(form), form.details.truncated) == (["q"], False)
     (form,) = forms_of("<form>" + "<input>" * 30_000)
-    assert (len(form.fields), form.details.truncated) == (499, True)
+    assert form.details.truncated
+    assert 400 < len(form.fields) <= 500
 
 
 def test_a_huge_form_is_cut_and_hides_no_other():

@@ -97,7 +97,8 @@ def test_opensearch():
     <OpenSearchDescription xmlns="http://a9.com/-/spec/opensearch/1.1/"><ShortName>Maps</ShortName>
     <Url type="application/x-suggestions+json" template="/hint?q={searchTerms}"/>
     <Url type="text/html" template="/find?q={searchTerms}&amp;p={startPage}&amp;n={count?}"/>
-    <Url type="text/html" method="post" template="/post"><Param name="w" value="{searchTerms}"/></Url>
+    <Url type="text/html" method="post" template="/post">
+    <Param name="w" value="{searchTerms}"/></Url>
     </OpenSearchDescription>"""
     get, post = read_opensearch(description, address)
     assert get.search("x").url == "http://example.test/find?q=x&p=1&n="

@@ -10,7 +10,7 @@ _HTML_START = re.compile(
     rb"<(?:!doctype\s+html|html|head|body|title|meta|link|script|form|input|div|table|p|h1|a)[\s>]",
     re.I,
 )
-_OPENSEARCH_ROOT = re.compile(rb"[^<]*+(?:<[?!][^<]*+)*+<(?:\w+:)?OpenSearchDescription[\s>]")
+_OPENSEARCH_ROOT = re.compile(rb"[^<]*+(?:<[?!][^<]*+)*<(?:\w+:)?OpenSearchDescription[\s>]")
 
 
 @dataclass(frozen=True, slots=True)
