@@ -74,9 +74,13 @@ def measure(sites: Sequence[tuple[str, Site]], domains: Sequence[str] = ()) -> N
         before, after = (forms[host] for forms in found)
         sent = sum(visit.host == host and visit.path == "/search" for visit in web.visits)
         wrong = after["domain"] not in (None, site.domain)
-        rows[row].append((before["domain"] == site.domain, after["domain"] == site.domain, wrong, sent))
+        rows[row].append(
+            (before["domain"] == site.domain, after["domain"] == site.domain, wrong, sent)
+        )
         if after["domain"] != site.domain:
-            print(f"missed: {site.collection.name} {site.layout}: {after['domain']}", file=sys.stderr)
+            print(
+                f"missed: {site.collection.name} {site.layout}: {after['domain']}", file=sys.stderr
+            )
     for row, results in rows.items():
         without, probed, wrong, sent = zip(*results, strict=True)
         counts = len(results), sum(without), sum(probed), sum(wrong), f"{mean(sent):.1f}"

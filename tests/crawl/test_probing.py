@@ -118,7 +118,9 @@ async def test_every_request_counts_toward_the_twenty(web, crawl, stored, reply,
 
 @ensureDeferred
 async def test_two_forms_for_one_search_share_a_probe(web, site, crawl, stored):
-    web.pages[HOME] = BOX.format("") + BOX.format("").replace("<button>", "<input type=checkbox name=new><button>")
+    web.pages[HOME] = BOX.format("") + BOX.format("").replace(
+        "<button>", "<input type=checkbox name=new><button>"
+    )
     await crawl(HOME, DEEPCRAWL_PROBE=True)
     assert [form["domain"] for form in stored()] == ["movie", "movie"]
     assert len(queries(web)) == len(set(queries(web)))

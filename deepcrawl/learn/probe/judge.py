@@ -11,9 +11,9 @@ from dataclasses import dataclass
 
 from deepcrawl.learn.dsfc import Dsfc
 
-THRESHOLD = 0.5
+THRESHOLD = 0.42
 # With this many words of results, their content is expected to show the domain this much.
-FEW_WORDS, MANY_WORDS, EXPECTED_CONTENT = 60, 260, 0.25
+FEW_WORDS, MANY_WORDS, EXPECTED_CONTENT = 60, 260, 0.22
 # Cars for hire match the queries for cars, and read like cars for sale. The reverse is rare.
 NARROWER = {"auto": "rental"}
 
@@ -35,6 +35,7 @@ class Evidence:
     hits: int
     """How many of its queries found something."""
     matches: int
+    """Of all queries, whatever their domain."""
     specificity: float
     """Its share of the matches, as if each domain had been asked for equally often."""
     content: float
@@ -46,11 +47,12 @@ class Evidence:
         """From 0 to 2."""
         borne_out = min(1, self.content / self.expected_content) if self.expected_content else 1
         trust = max(borne_out, self.specificity**4)  # unless hardly any other query matched
-        return self.content + trust * self.specificity * self.hits / (self.asked + 1)
+        coverage = max(0, self.hits - 1) / max(1, self.asked)  # one hit comes easily
+        return self.content + trust * self.specificity * coverage
 
     @property
     def could_be_chance(self) -> bool:
-        return self.hits < 2 and (self.matches < 3 or self.content < 0.4)
+        return self.hits < 2 and (self.matches < 3 or self.content < 0.35)
 
 
 def weigh(findings: Sequence[Finding], dsfc: Dsfc) -> dict[str, Evidence]:
@@ -64,7 +66,7 @@ def weigh(findings: Sequence[Finding], dsfc: Dsfc) -> dict[str, Evidence]:
         name: Evidence(
             asked=len(own),
             hits=sum(map(bool, own)),
-            matches=sum(own),
+            matches=sum(finding.count for finding in findings),
             specificity=rates[name] / (sum(rates.values()) or 1),
             content=topics[name],
             expected_content=EXPECTED_CONTENT * min(1, max(0, ample)),

@@ -6,8 +6,8 @@ from typing import Any
 
 from deepcrawl.forms import Form
 from deepcrawl.learn.dsfc import BUILT_IN, Dsfc
-from deepcrawl.learn.probe.judge import Evidence, Finding, decide, weigh
-from deepcrawl.learn.probe.queries import NONSENSE, telling_queries
+from deepcrawl.learn.probe.judge import THRESHOLD, Evidence, Finding, decide, weigh
+from deepcrawl.learn.probe.queries import ANY_DOMAIN, NONSENSE, telling_queries
 from deepcrawl.learn.probe.results import Slots, compare, read_slots
 
 MOST_REQUESTS = 20
@@ -93,9 +93,9 @@ class Probe:
         """The domains to ask for, with their queries: those that the page hints at come first."""
         context = self.form.context
         hints = self._dsfc.topics(f"{self.form.text} {context.title} {context.text}")
-        queries = telling_queries(self._dsfc, context.language)
-        ranked = sorted(queries, key=lambda name: (-hints[name], name in BUILT_IN))
-        return {name: queries[name] for name in ranked[:FIRST_ROUND]}
+        queries = telling_queries(self._dsfc, context.language[:2])
+        ranked = sorted(hints, key=lambda name: (-hints[name], name in BUILT_IN))
+        return {name: queries[name] for name in (*ranked[:FIRST_ROUND], ANY_DOMAIN)}
 
     def _choose(self) -> tuple[str, str] | None:
         sent = {*self._failed, *(finding.query for finding in self._findings)}
@@ -104,15 +104,18 @@ class Probe:
             for name, queries in self._queries.items()
             if (query := next((query for query in queries if query not in sent), None))
         }
-        evidence = self._evidence
+        common, evidence = waiting.pop(ANY_DOMAIN, None), self._evidence
         if unasked := [name for name in waiting if not evidence[name].asked]:
             return unasked[0], waiting[unasked[0]]
         leader = max(evidence.values(), key=lambda own: own.strength)
+        sampled = any(f.count > 1 for f in self._findings if f.domain == ANY_DOMAIN)
+        if common and not sampled and leader.strength < THRESHOLD:
+            return ANY_DOMAIN, common
         if leader.hits >= ENOUGH_HITS and leader.strength >= CONVINCING:
             waiting = {name: waiting[name] for name in waiting if _is_rival(evidence[name])}
         if not waiting:
             return None
-        name = max(waiting, key=lambda name: _promise(evidence[name]))
+        name = max(waiting, key=lambda name: _promise(name, evidence[name]))
         return name, waiting[name]
 
 
@@ -120,6 +123,8 @@ def _is_rival(evidence: Evidence) -> bool:
     return evidence.hits < ENOUGH_HITS and 2 * evidence.hits > evidence.asked
 
 
-def _promise(evidence: Evidence) -> float:
-    """The chance that one more query for the domain finds something, roughly."""
-    return (evidence.hits + 0.3 + 4 * evidence.content) / (evidence.asked + 1)
+def _promise(name: str, evidence: Evidence) -> float:
+    """Roughly the chance that one more query for the domain finds something."""
+    # The words of a user's domain are guesses, so a miss says less.
+    benefit_of_doubt = 0.3 if name in BUILT_IN else 0.6
+    return (evidence.hits + benefit_of_doubt + 4 * evidence.content) / (evidence.asked + 1)
