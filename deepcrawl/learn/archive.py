@@ -32,7 +32,7 @@ def unpack(data: bytes) -> dict[str, Array]:
 
 def flatten(parts: Any, prefix: str = "") -> dict[str, Array]:
     """The arrays of nested named tuples, under dotted names."""
-    arrays = {}
+    arrays: dict[str, Array] = {}
     for name, part in parts._asdict().items():
         nested = hasattr(part, "_fields")
         arrays |= flatten(part, f"{prefix}{name}.") if nested else {prefix + name: np.asarray(part)}

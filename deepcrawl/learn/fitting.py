@@ -73,11 +73,7 @@ def _fit_text(examples: Examples) -> tuple[TextModel, Array]:
 
     Trained on the in-sample logits, SSCTE would trust them far too much.
     """
-    lengths = np.array([len(own) for own in examples.buckets])
-    starts = np.r_[0, lengths.cumsum()].astype(np.int32)
-    entries = np.repeat(lengths**-0.5, lengths), np.concatenate(list(examples.buckets)), starts
-    grams = sparse.csr_array(entries, shape=(len(examples), BUCKETS))
-    matrix = sparse.hstack([grams, sparse.csr_array(np.log1p(examples.counts) * _COLUMN_SCALE)])
+    matrix = matrix_of(examples)
 
     def fitted(rows: Array) -> Any:
         model = LogisticRegression(
@@ -93,6 +89,15 @@ def _fit_text(examples: Examples) -> tuple[TextModel, Array]:
     weights = final.coef_[0].astype(np.float32)
     text = TextModel(weights[:BUCKETS], weights[BUCKETS:] * _COLUMN_SCALE, final.intercept_[0])
     return text, held_out
+
+
+def matrix_of(examples: Examples) -> Any:
+    """The sparse rows that the text model reads."""
+    lengths = np.array([len(own) for own in examples.buckets])
+    starts = np.r_[0, lengths.cumsum()].astype(np.int32)
+    entries = np.repeat(lengths**-0.5, lengths), np.concatenate(list(examples.buckets)), starts
+    grams = sparse.csr_array(entries, shape=(len(examples), BUCKETS))
+    return sparse.hstack([grams, sparse.csr_array(np.log1p(examples.counts) * _COLUMN_SCALE)])
 
 
 def ensemble_of(estimator: SSCTEClassifier) -> Ensemble:

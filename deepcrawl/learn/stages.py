@@ -28,8 +28,8 @@ class Gfc(NamedTuple):
         scores = self.scores(counts)
         for verdict, score in zip(verdicts, scores.tolist(), strict=True):
             verdict.gfc_score = verdict.score = score
-        dropped = np.flatnonzero(scores < GATE)
-        if len(dropped):
+        dropped = np.flatnonzero(scores < GATE).tolist()
+        if dropped:
             for row, effects in zip(dropped, self.tree.effects(counts[dropped]), strict=True):
                 verdicts[row].reason = reason("GFC", False, structural(counts[row], -effects))
 

@@ -81,6 +81,4 @@ def training_ids(connection: Connection, most_unlabelled: int) -> tuple[list[str
 
 def model_verdicts(connection: Connection) -> dict[str, bool]:
     """Whether each stored form is searchable, labels aside."""
-    return {
-        key: verdict for key, verdict in connection.execute(select(*forms.c["id", "searchable"]))
-    }
+    return dict(connection.execute(select(forms.c.id, forms.c.searchable)).all())

@@ -2,7 +2,7 @@
 
 import csv
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from importlib.metadata import distribution
 from pathlib import Path
@@ -15,7 +15,9 @@ from benchmarks.data import unpacked
 from deepcrawl.forms import Form, read_page
 from deepcrawl.forms.field import BUTTON_TYPES
 from deepcrawl.forms.urls import site_of
+from deepcrawl.learn.cues import CUES, cues_in
 from deepcrawl.learn.examples import WRITTEN_WEIGHT, Examples
+from deepcrawl.learn.wording import plain
 from training.searchable.written import written_forms
 
 FORMASAURUS = Path(str(distribution("formasaurus").locate_file("formasaurus/data")))
@@ -28,6 +30,7 @@ class Labelled(NamedTuple):
     searchable: bool
     site: str
     file: Path | None = None
+    names: Sequence[str] = ()
 
 
 def formasaurus_notes() -> list[Any]:
@@ -72,13 +75,25 @@ def page_forms() -> Iterator[Labelled]:
         page = read_page(file.read_bytes(), entry["url"])
         for label in entry["forms"]:
             forms = _tag_with(page.forms, set(label["names"]))
-            yield Labelled(forms, label["searchable"], site_of(entry["url"]), file)
+            yield Labelled(forms, label["searchable"], site_of(entry["url"]), file, label["names"])
 
 
 def examples_of(corpus: Iterable[Labelled]) -> Examples:
-    """Each form once, and no tag that has parts: it is not known which of them was meant."""
-    known = {tag.forms[0].id: tag for tag in corpus if len(tag.forms) == 1}.values()
+    """The forms that are fit to learn from, each once."""
+    known = {tag.forms[0].id: tag for tag in corpus if _is_clear(tag)}.values()
     return Examples.of([tag.forms[0] for tag in known], [tag.searchable for tag in known])
+
+
+def _is_clear(tag: Labelled) -> bool:
+    """Of a tag with parts, it is not known which was meant. Evaluation still counts them all."""
+    return len(tag.forms) == 1 and not (tag.searchable and _only_sorts(tag.forms[0]))
+
+
+def _only_sorts(form: Form) -> bool:
+    """Formasaurus calls some sort and page-size menus searches, and others not."""
+    inputs = [field for field in form.fields if field.type not in (*BUTTON_TYPES, "hidden")]
+    menus = sum(CUES.index("display") in cues_in(plain(f"{f.name} {f.label}")) for f in inputs)
+    return all(field.options for field in inputs) and menus >= max(1, len(inputs) - 1)
 
 
 def written_examples() -> Examples:

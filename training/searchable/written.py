@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from html import escape
 from pathlib import Path
 from random import Random
+from string import ascii_letters
 from typing import Any
 
 from deepcrawl.forms import Form, read_page
@@ -18,6 +19,7 @@ USUAL_COUNT = 60
 # What any form may have, so that none of it is learned as a sign.
 _TAGS = ("form", "form1", "main", "form-inline", "js-form", "css-1x9f", "index.php", "ng-pristine")
 _HIDDEN = ("csrf_token", "_token", "lang", "utf8", "action", "source", "form_id")
+_ICONS = ("go", "arrow", "submit")
 _CLASSES = ("form-control", "input", "field", "w-full rounded", "sc-bdVaJa")
 
 
@@ -37,8 +39,13 @@ class Writer:
     def __init__(self, random: Random) -> None:
         self.random = random
         self.language = 0 if self.chance(0.45) else random.randrange(1, LANGUAGES)
+        # Stands for the languages that no cue knows, where only structure and names are left.
+        shuffled = "".join(random.sample(ascii_letters.lower(), len(ascii_letters)))
+        self.cipher = str.maketrans(ascii_letters, shuffled)
+        self.foreign = self.chance(0.08)
         self.labelling = random.choice(["label", "label", "placeholder", "placeholder", "text"])
         self.classes = [*_CLASSES, "", "", ""]
+        self.icon = ""
         self.naming = random.choices(["plain", "none", "opaque"], [8, 1, 1])[0]
 
     def chance(self, probability: float) -> bool:
@@ -55,6 +62,7 @@ class Writer:
             attributes["method"] = "post"
         elif self.chance(0.5):
             attributes["method"] = "get"
+        self.icon = pick([*kind.get("icons", "").split(), *_ICONS])
         if self.chance(0.3):
             self.classes = [pick(kind["tags"].split())]
         names = [*kind.get("hidden", "").split(), *_HIDDEN]
@@ -84,11 +92,12 @@ class Writer:
 
     def button(self, type_: str, says: str, own: dict[str, str]) -> str:
         if type_ == "submit" and self.chance(0.1):
-            return _tag("input", type="image", alt=says, src="button.gif", **own)
+            return _tag("input", type="image", alt=says, src=f"{self.icon}.gif", **own)
         if self.chance(0.35):
             return _tag("input", type=type_, value=says, **own)
+        content = escape(says) or _tag("i", **{"class": f"icon-{self.icon}"}) + "</i>"
         type_ = "button" if self.chance(0.15) else type_
-        return f"{_tag('button', type=type_, **own)}{escape(says)}</button>"
+        return f"{_tag('button', type=type_, **own)}{content}</button>"
 
     def choices(self, type_: str, control: dict[str, str], own: dict[str, str]) -> str:
         options = self.phrases(control["options"])
@@ -108,6 +117,7 @@ class Writer:
     def phrases(self, text: str) -> list[str]:
         languages = text.split("|")
         own = languages[self.language if self.language < len(languages) else 0]
+        own = own.translate(self.cipher) if self.foreign else own
         return [phrase.strip() for phrase in own.split(",")]
 
 
