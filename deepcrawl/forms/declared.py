@@ -129,7 +129,7 @@ def _form(
     """A URL template as a form, so that it has the identity of an HTML form that does the same."""
     if action is None or not urls.is_http(action) or _STAND_IN in urls.host_of(action):
         return None
-    if (action + str(pairs)).count(_STAND_IN) != 1:
+    if (action + str(pairs)).count(_STAND_IN) != 1 or "%00" in action:  # a store refuses NUL
         return None
     if method == "GET":
         address, _, query = action.partition("#")[0].partition("?")

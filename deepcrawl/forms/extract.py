@@ -11,7 +11,14 @@ from deepcrawl.forms.controls import Control, FormTag, find_owners
 from deepcrawl.forms.document import Document
 from deepcrawl.forms.field import BUTTON_TYPES, KEYWORD_TYPES, SUBMIT_TYPES, Target
 from deepcrawl.forms.form import Details, Form, Kind
-from deepcrawl.forms.identity import SELF, endpoint_of, identify, shape_of, stable_name
+from deepcrawl.forms.identity import (
+    SELF,
+    endpoint_of,
+    identify,
+    shape_of,
+    stable_endpoint,
+    stable_name,
+)
 from deepcrawl.forms.keywords import SEARCH_WORD
 from deepcrawl.forms.labels import label_of
 from deepcrawl.forms.request import MULTIPART, PLAIN_TEXT, URLENCODED, submission_encoding
@@ -84,6 +91,8 @@ class _Found:
             return SELF
         if self.kind == "part" and target.method == "POST" and self._stays_on_the_host(target):
             return SELF  # behind rewritten URLs, the action names the page's template
+        if target.method == "GET" and any(control.name == "s" for control in self.own):
+            return stable_endpoint(target)  # WordPress searches at its home page, wherever that is
         posts_back = any(control.name in _POSTS_BACK for control in self.tag.controls[:100])
         always_self = target.method == "POST" and posts_back
         return endpoint_of(target, self.document.url, always_self=always_self)

@@ -60,6 +60,11 @@ def test_a_site_wide_box_is_the_same_on_its_results_page(path):
     assert id_of(html) == id_of(html, f"https://www.example.test{path}?q=tea")
 
 
+def test_a_blogs_box_is_the_same_on_its_home_page():
+    html = "<form action=/blog/><input name=s>"
+    assert id_of(html) == id_of(html, "http://example.test/blog/")
+
+
 def test_different_searches_stay_apart():
     forms = [
         "<form action=/books/search><input name=q>",
