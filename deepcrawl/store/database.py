@@ -42,7 +42,8 @@ class Store:
     def open(cls, db: str | Path, create: bool = False) -> Self:
         """Open the store at a path or URL and bring it up to date."""
         if not create and not cls.exists(db):
-            raise StoreError(f"there is no store at {db}: run `deepcrawl crawl`, or give --db")
+            name = shown_name(str(db))
+            raise StoreError(f"there is no store at {name}: run `deepcrawl crawl`, or give --db")
         store = cls(store_url(db))
         try:
             store._upgrade()
@@ -51,10 +52,14 @@ class Store:
             raise
         return store
 
-    @staticmethod
-    def exists(db: str | Path) -> bool:
+    @classmethod
+    def exists(cls, db: str | Path) -> bool:
+        """Whether there is such a file, or the database has any table."""
         url = store_url(db)
-        return url.get_backend_name() != "sqlite" or Path(url.database or "").exists()
+        if url.get_backend_name() == "sqlite":
+            return Path(url.database or "").exists()
+        with cls(url) as store, store.read() as connection:
+            return bool(inspect(connection).get_table_names())
 
     def close(self) -> None:
         self._engine.dispose()
@@ -108,6 +113,8 @@ class Store:
 
         if self.is_sqlite:
             self._use_write_ahead_log()
+        else:
+            self._check_encoding()
         with self.write() as connection:
             upgrade(connection)
 
@@ -122,6 +129,12 @@ class Store:
         if not (revision.isdigit() and len(revision) == len(REVISION) and revision <= REVISION):
             raise StoreError(f"{self.name} was written by a newer release: upgrade deepcrawl")
         return revision
+
+    def _check_encoding(self) -> None:
+        with self.read() as connection:
+            encoding = connection.exec_driver_sql("SHOW server_encoding").scalar()
+        if encoding not in ("UTF8", "SQL_ASCII"):  # the second keeps bytes as they come
+            raise StoreError(f"{self.name} has the encoding {encoding}: create it with UTF8")
 
     def _use_write_ahead_log(self) -> None:
         # SQLite does not wait for this one lock, and crawls may start at the same instant.
