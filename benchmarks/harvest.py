@@ -3,15 +3,15 @@
 Each site's links are scored by a model that was trained without that site.
 """
 
-import subprocess
-import sys
 import tempfile
+import threading
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from benchmarks.data import SHARED, unpacked
+from benchmarks.data import unpacked
+from benchmarks.processes import replay
 from benchmarks.report import figure, print_table
 from deepcrawl.forms.urls import site_of
 from deepcrawl.jobs.crawl import crawl
@@ -20,6 +20,7 @@ from training.links.fit import fit
 from training.links.sites import SavedSite, saved_sites, walk
 
 PAGES_A_SITE = (3, 5, 10, 20)
+ENOUGH = 900  # requests, many of which are for pages that the copies lack
 REPEATS = 5  # answers arrive in no fixed order, so crawls differ
 
 
@@ -33,30 +34,20 @@ def train_held_out(sites: list[SavedSite], folder: Path) -> None:
 
 def requested_files(strategy: str, settings: dict[str, Any]) -> list[str]:
     """Crawl with the default budget, and give the file served for each request, or ""."""
-    root = unpacked("sites")
+    seeds, stop = unpacked("sites") / "seeds.txt", threading.Event()
     with tempfile.TemporaryDirectory() as scratch:
-        log = Path(scratch, "served.tsv")
-        command = [
-            sys.executable,
-            SHARED / "tools" / "replay_web.py",
-            root,
-            "--port=0",
-            "--log",
-            log,
-        ]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as replay:
-            try:
-                crawl(
-                    Path(scratch, "crawl.db"),
-                    root / "seeds.txt",
-                    strategy=strategy,
-                    delay=0,
-                    max_hops=0,
-                    proxy=replay.stdout.readline().strip(),
-                    settings=settings,
-                )
-            finally:
-                replay.terminate()
+        with replay(log := Path(scratch, "served.tsv")) as proxy:
+            crawl(
+                Path(scratch, "crawl.db"),
+                seeds,
+                strategy=strategy,
+                delay=0,
+                max_hops=0,
+                proxy=proxy,
+                settings=settings,
+                progress=lambda summary: summary.pages > ENOUGH and stop.set(),
+                stop=stop,
+            )
         rows = [line.split("\t") for line in log.read_text().splitlines()]
     return [file for *_, url, file in rows if not url.endswith("/robots.txt")]
 

@@ -149,7 +149,7 @@ class Frontier:
             return budget.allows(Queue.SEED)
         if self.seeds_first or not budget.allows(Queue.LINK):
             return False
-        return self.turns.rivals(priority) < self.steering.patience(budget.spent, budget.left)
+        return self.steering.may_go(site, self)
 
     def _choose(self, site: Site) -> tuple[Entry, float] | None:
         if entry := site.best(Queue.SEED):

@@ -24,12 +24,12 @@ class BestFirst(Steering):
         super().__init__(plan, model, connection)
         self._topic = Topic(model.dsfc, plan.domains or model.dsfc.names)
 
-    def follow(self, visit: Visit, entries: list[Entry]) -> list[Entry]:
+    def _choose(self, visit: Visit, entries: list[Entry]) -> list[Entry]:
         if entries and visit.page:
             promise = self._topic.of_page(visit.page)
             for entry in entries:
                 entry.promise = promise
-        return super().follow(visit, entries)
+        return super()._choose(visit, entries)
 
     def score(self, site: Site, entries: Sequence[Entry]) -> None:
         for entry in entries:

@@ -61,22 +61,6 @@ class Learned(Steering):
         self._lessons = self._lessons_saved = 0
         self._saved_at = time.time()
 
-    def follow(self, visit: Visit, entries: list[Entry]) -> list[Entry]:
-        site, survey = visit.site, Survey(visit.site, self._goal)
-        if visit.entry.link.place == SITEMAP:
-            self.score(site, listed := read_sitemap(visit))
-            return heapq.nlargest(_KEPT_OF_SITEMAP, listed, key=_by_score)
-        own = [entry for entry in entries if entry.site == site.name]
-        outward = [e for e in entries if e.site != site.name and not is_outlet(e.link.url)]
-        self._judge_page(visit, survey, outward)
-        for entry in outward:
-            entry.score = self._entrance(entry)
-        promising = [entry for entry in outward if entry.score >= _NEW_SITE * _ON_TOPIC]
-        self._learn_from(visit, survey, self._novelty.note(visit, own + promising))
-        own += sitemaps_to_try(visit)
-        self._score_inside(site, survey, own)
-        return own + outward
-
     def missed(self, site: Site, entry: Entry) -> None:
         if entry.queue == Queue.LINK:
             self._move_on(site, Survey(site, self._goal), entry)
@@ -104,10 +88,27 @@ class Learned(Steering):
                 self._teach(step, reward)
 
     def save(self, connection: Connection, closing: bool) -> None:
+        super().save(connection, closing)
         due = closing or time.time() > self._saved_at + _SAVE_EVERY
         if due and self._lessons > self._lessons_saved:
             link_models.save(connection, self._key, self.links.to_bytes())
             self._lessons_saved, self._saved_at = self._lessons, time.time()
+
+    def _choose(self, visit: Visit, entries: list[Entry]) -> list[Entry]:
+        site, survey = visit.site, Survey(visit.site, self._goal)
+        if visit.entry.link.place == SITEMAP:
+            self.score(site, listed := read_sitemap(visit))
+            return heapq.nlargest(_KEPT_OF_SITEMAP, listed, key=_by_score)
+        own = [entry for entry in entries if entry.site == site.name]
+        outward = [e for e in entries if e.site != site.name and not is_outlet(e.link.url)]
+        self._judge_page(visit, survey, outward)
+        for entry in outward:
+            entry.score = self._entrance(entry)
+        promising = [entry for entry in outward if entry.score >= _NEW_SITE * _ON_TOPIC]
+        self._learn_from(visit, survey, self._novelty.note(visit, own + promising))
+        own += sitemaps_to_try(visit)
+        self._score_inside(site, survey, own)
+        return own + outward
 
     def _judge_page(self, visit: Visit, survey: Survey, outward: list[Entry]) -> None:
         undecided = survey.relevance is None or visit.site.pages < _PAGES_JUDGED
