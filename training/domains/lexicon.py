@@ -6,19 +6,21 @@ sentence-transformers, and downloads the encoder and the vocabularies of three o
 
 import json
 import unicodedata
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.data import ROOT
 from deepcrawl.learn.archive import pack
-from deepcrawl.learn.dsfc.lexicon import DATA, DIMENSIONS, unit
+from deepcrawl.learn.dsfc.lexicon import DATA, DIMENSIONS, Lexicon, unit
+from deepcrawl.learn.dsfc.passages import form_passages, page_passages
 from deepcrawl.learn.dsfc.words import is_unspaced, words_of
 from deepcrawl.learn.predictors import Array
 from training.domains.meanings import meanings, quantized
 from training.domains.subjects import subjects
+from training.searchable.corpora import formasaurus_forms
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 WORD_LISTS = (
@@ -92,8 +94,22 @@ def main() -> None:
     words = sorted(common.union(*(subject.spellings + subject.names for subject in known.values())))
     vectors = encode(words)
     np.save(DATA / "vectors.npy", quantized(vectors))
-    added = np.array([word not in common for word in words])
-    (DATA / "lexicon.npz").write_bytes(pack({**meanings(words, vectors, known), "added": added}))
+    arrays = meanings(words, vectors, known)
+    arrays["added"] = np.array([word not in common for word in words])
+    arrays["sites"] = np.zeros(len(words), np.uint8)
+    for found in _words_by_site(Lexicon(arrays, quantized(vectors))):
+        arrays["sites"][list(found)] += arrays["sites"][list(found)] < 255
+    (DATA / "lexicon.npz").write_bytes(pack(arrays))
+
+
+def _words_by_site(known: Lexicon) -> Iterable[set[int]]:
+    """The words on each site of Formasaurus's corpus, which stands for the web at large."""
+    words = defaultdict(set)
+    for labelled in formasaurus_forms():
+        for form in labelled.forms:
+            for text in *form_passages(form), *page_passages(form)[2:]:
+                words[labelled.site].update(known.find(text))
+    return filter(None, words.values())
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from training.domains.subjects import Subject, subjects
 SENSES = 3
 FLOOR = 0.62
 """The closeness at which a word is as likely to mean nothing as to mean the subject."""
-TEMPERATURE = 0.04
+TEMPERATURE = 0.08
 LEAST_SHARE = 0.05
 TELLING = 12
 
@@ -63,10 +63,7 @@ def lexicon_with(changed: dict[str, Subject]) -> Lexicon:
     """The shipped lexicon as it would be had these subjects been given fewer words."""
     known, shipped = subjects() | changed, lexicon()
     listed = set().union(*(subject.spellings + subject.names for subject in known.values()))
-    added = unpack((DATA / "lexicon.npz").read_bytes())["added"]
-    kept = np.flatnonzero(~added | [word in listed for word in shipped.words])
-    words = [shipped.words[index] for index in kept]
-    return Lexicon(
-        meanings(words, shipped.vectors(kept), known),
-        np.load(DATA / "vectors.npy")[kept],
-    )
+    arrays = unpack((DATA / "lexicon.npz").read_bytes())
+    kept = np.flatnonzero(~arrays["added"] | [word in listed for word in shipped.words])
+    meant = meanings([shipped.words[index] for index in kept], shipped.vectors(kept), known)
+    return Lexicon(meant | {"sites": arrays["sites"][kept]}, np.load(DATA / "vectors.npy")[kept])

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 from deepcrawl.forms import Form
-from deepcrawl.learn.dsfc import BUILT_IN
+from deepcrawl.learn.dsfc.domain import BUILT_IN, KINDS_OF_SITE
 from deepcrawl.learn.dsfc.passages import form_passages, page_passages
 from deepcrawl.learn.dsfc.subjects import Subjects
 from deepcrawl.learn.dsfc.weights import (
@@ -26,71 +26,65 @@ from deepcrawl.learn.predictors import Array
 from training.domains.corpus import UNCLEAR, Example
 from training.domains.subjects import written_forms
 
-PENALTY = 0.3
+PENALTY = 0.15
 DOMAIN_WEIGHT = 3
 """Sites of the built-in domains are scarcer in the corpus than in a focused crawl."""
 MADE_UP_WEIGHT = 0.15
+NO_SUBJECT = "none"
+UNNAMED = (*KINDS_OF_SITE, NO_SUBJECT)
+"""What is right for a site that has no label."""
 TRIP_NAMES = [list(BUILT_IN)[column] for column in TRIPS]
 
 
 class Case(NamedTuple):
-    """A form, the page that it is on or is put on, and the subjects that would be right."""
+    """A form, the page that it is on or is put on, and its domain there."""
 
     form: Form
     page: Example
     domain: str | None
     weight: float
 
+    def right_subjects(self, every: list[str]) -> set[str]:
+        if self.domain:
+            return {self.domain}
+        if self.form is self.page.form and self.page.subjects.isdisjoint(BUILT_IN):
+            return set(self.page.subjects or UNNAMED)
+        turned_down_later = TRIP_NAMES if self.page.subjects.intersection(TRIP_NAMES) else []
+        return {*every} - {*BUILT_IN} | {*turned_down_later}
+
 
 def fit_weights(examples: Sequence[Example], subjects: Subjects) -> Weights:
-    @cache
-    def evidence(passages: tuple[str, ...]) -> Array:
-        return subjects.read(passages).evidence
-
-    def right(names: frozenset[str]) -> list[bool]:
-        """With no name, every answer but the built-in domains is right."""
-        return [n in names if names else n not in BUILT_IN for n in [*subjects.names, "none"]]
-
+    """Each step is fitted on what the one before it says."""
+    evidence = cache(lambda passages: subjects.read(passages).evidence)
+    rows = [*subjects.names, NO_SUBJECT]
     pages = list({e.form.page_url: e for e in examples if UNCLEAR not in e.subjects}.values())
-    rows = {e.form.page_url: page_features(evidence(page_passages(e.form))) for e in pages}
-    page = fit_choice(
-        list(rows.values()), [right(e.subjects) for e in pages], _by_site(pages), BIASES
-    )
+    tables = {e.form.page_url: page_features(evidence(page_passages(e.form))) for e in pages}
+    right = [np.isin(rows, [*(e.subjects or UNNAMED)]) for e in pages]
+    page = fit_choice(list(tables.values()), right, _by_site(pages), BIASES)
 
-    cases = [case for case in _cases(examples, pages) if case.page.form.page_url in rows]
+    cases = [case for case in _cases(examples, pages) if case.page.form.page_url in tables]
     own = [evidence(form_passages(case.form)) for case in cases]
-    priors = [softmax(rows[case.page.form.page_url] @ page) for case in cases]
-    answers = [right(frozenset({case.domain} - {None})) for case in cases]
-    for case, answer in zip(cases, answers, strict=True):
-        if case.domain is None and case.page.subjects.intersection(TRIP_NAMES):
-            for column in TRIPS:
-                answer[column] = True  # the third step turns these down
-        elif (
-            case.domain is None
-            and case.page.subjects - set(BUILT_IN)
-            and case.form is case.page.form
-        ):
-            answer[:] = right(case.page.subjects - set(BUILT_IN))
-    features = list(map(form_features, own, priors))
-    form = fit_choice(features, answers, [case.weight for case in cases], BIASES)
-
-    trips = [
-        (trip_features(case.form, seen)[row], case.domain == name, case.weight)
-        for case, seen in zip(cases, own, strict=True)
-        for row, name in enumerate(TRIP_NAMES)
-        if case.domain == name or (case.domain is None and name in case.page.subjects)
-    ]
-    trip = fit_choice(
-        [np.stack([row, 0 * row]) for row, _, _ in trips],
-        [[books, not books] for _, books, _ in trips],
-        [weight for _, _, weight in trips],
-        2,
+    priors = [softmax(tables[case.page.form.page_url] @ page) for case in cases]
+    right = [np.isin(rows, [*case.right_subjects(rows)]) for case in cases]
+    form = fit_choice(
+        list(map(form_features, own, priors)), right, [case.weight for case in cases], BIASES
     )
-    return Weights(page, form, trip)
+    return Weights(page, form, _fit_trip(cases, own))
+
+
+def _fit_trip(cases: list[Case], evidence: list[Array]) -> Array:
+    tables, right, weights = [], [], []
+    for case, own in zip(cases, evidence, strict=True):
+        for name, row in zip(TRIP_NAMES, trip_features(case.form, own), strict=True):
+            if case.domain == name or (case.domain is None and name in case.page.subjects):
+                tables.append(np.stack([row, 0 * row]))
+                right.append(np.array([case.domain == name, case.domain != name]))
+                weights.append(case.weight)
+    return fit_choice(tables, right, weights, biases=2)
 
 
 def fit_choice(
-    features: list[Array], right: list[list[bool]], weights: list[float], biases: int
+    features: list[Array], right: list[Array], weights: list[float], biases: int
 ) -> Array:
     """A conditional logit: the weights under which a right row of each table is likeliest.
 
@@ -124,16 +118,23 @@ def _cases(examples: Sequence[Example], pages: Sequence[Example]) -> Iterator[Ca
     for example, weight in zip(real, _by_site(real), strict=True):
         yield Case(example.form, example, example.built_in, weight)
     pick = random.Random(0).choice
-    travel = [page for page in pages if page.subjects.intersection(TRIP_NAMES)]
+
+    def about(*names: str) -> list[Example]:
+        return [page for page in pages if page.subjects.intersection(names)]
+
+    travel = about(*TRIP_NAMES, "tourism")
     for form, domain, is_bare in written_forms():
-        if domain and not any(domain in page.subjects for page in pages):
-            continue
+        homes = about(domain) if domain else pages
         if is_bare:
-            for page in [pick(travel) for _ in range(3)]:
-                if "hotel" not in page.subjects:
-                    yield Case(form, page, None, MADE_UP_WEIGHT * 3)
-            continue
-        homes = [page for page in pages if domain in page.subjects] or pages
-        others = travel if domain in TRIP_NAMES or domain is None else pages
-        for page in pick(homes), pick(others), pick(others), pick(pages):
-            yield Case(form, page, domain, MADE_UP_WEIGHT)
+            for page in pick(about("airfare", "rental")), pick(about("airfare", "rental")):
+                yield Case(form, page, None, MADE_UP_WEIGHT * 3)
+        elif homes:
+            others = travel if domain in (*TRIP_NAMES, None) else pages
+            for page in pick(homes), pick(others), pick(others), pick(pages):
+                yield Case(form, page, domain, MADE_UP_WEIGHT)
+    # Real keyword boxes come with stray words, which should not outweigh the page.
+    stocked = [page for page in about(*set(BUILT_IN) - set(TRIP_NAMES)) if page.built_in]
+    for example in real:
+        if len(example.form.fields) <= 2 and not example.domain:
+            page = pick(stocked)
+            yield Case(example.form, page, page.built_in, MADE_UP_WEIGHT)

@@ -3,30 +3,25 @@
 Both were distilled from a multilingual sentence encoder by ``training.domains.lexicon``.
 """
 
-from bisect import bisect_right
 from collections.abc import Mapping
-from functools import cache, lru_cache
-from os.path import commonprefix
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from deepcrawl.learn.archive import unpack
-from deepcrawl.learn.dsfc.words import is_unspaced, words_of
+from deepcrawl.learn.dsfc.vocabulary import Vocabulary
 from deepcrawl.learn.predictors import Array
 
 DATA = Path(__file__).with_name("data")
 DIMENSIONS = 128
-LONGEST_WORD = 40
 # A byte of vectors.npy holds two coordinates of four bits each.
 _COORDINATES = np.array([divmod(byte, 16) for byte in range(256)], np.float32) - 7.5
 
 
-class Lexicon:
-    """A sorted list of words and phrases, each known by its position."""
-
+class Lexicon(Vocabulary):
     def __init__(self, arrays: Mapping[str, Array], packed_vectors: Array) -> None:
-        self.words: list[str] = arrays["words"].tobytes().decode().split("\n")
+        super().__init__(arrays["words"].tobytes().decode().split("\n"), arrays["phrases"].tolist())
         self.subjects: list[str] = arrays["subjects"].tolist()
         """The built-in domains come first. The last is that of the words that any site uses."""
         self.telling: list[str] = arrays["telling"].tolist()
@@ -41,33 +36,15 @@ class Lexicon:
         self.weights = 1 - general
         """0 for a word that any site uses."""
         self.salience = 0.3 * self.weights + 0.7 * (np.einsum("ws->w", self.shares) - general)
-        self._names = [set(names) for names in map(self._indices, arrays["names"])]
+        self.rarity = 1 / np.sqrt(1 + arrays["sites"] / np.float32(4))
+        """Less for a word that many sites use: "careers" is in every footer."""
+        self._names = [
+            {self.positions[name] for name in names.splitlines()} for names in arrays["names"]
+        ]
         self._packed = packed_vectors
-        self._phrases = {self.words[index]: index for index in arrays["phrases"].tolist()}
-        self._openers = {phrase.partition(" ")[0] for phrase in self._phrases}
-        self._parts = lru_cache(20_000)(self._split)
 
-    def find(self, text: str) -> list[int]:
-        """The distinct words and phrases of the text that are known, in order."""
-        words = words_of(text)
-        found: list[int] = []
-        resume = 0
-        for position, word in enumerate(words):
-            if position < resume:
-                continue
-            if word in self._openers and (phrase := self._phrase(words[position : position + 3])):
-                found.append(self._phrases[phrase])
-                resume = position + phrase.count(" ") + 1
-            else:
-                found += self._parts(word)
-        return list(dict.fromkeys(found))
-
-    def has(self, word: str) -> bool:
-        return self.words[bisect_right(self.words, word) - 1] == word
-
-    def named_by(self, text: str) -> list[int]:
-        """The background subjects that the text names."""
-        words = self.find(text)
+    def named_by(self, words: list[int]) -> list[int]:
+        """The background subjects of which one of the words is a name."""
         return [subject for subject, names in enumerate(self._names) if names.intersection(words)]
 
     def share(self, words: Array, subjects: Array) -> Array:
@@ -88,43 +65,6 @@ class Lexicon:
     def vectors(self, words: Array) -> Array:
         packed = self._packed[words]
         return unit(_COORDINATES.take(packed, axis=0).reshape(len(packed), 2 * packed.shape[1]))
-
-    def _indices(self, lines: str) -> list[int]:
-        return [bisect_right(self.words, word) - 1 for word in lines.splitlines()]
-
-    def _phrase(self, words: list[str]) -> str | None:
-        for phrase in " ".join(words), " ".join(words[:2]):
-            if phrase in self._phrases:
-                return phrase
-        return None
-
-    def _split(self, word: str) -> tuple[int, ...]:
-        """The word itself or else the known words in it: its stem, or a compound's parts."""
-        parts = []
-        start, end = (
-            0,
-            len(word) if is_unspaced(max(word)) else min(len(word), LONGEST_WORD),
-        )
-        while start < end:
-            index = self._longest_prefix(word[start : start + LONGEST_WORD])
-            size = 0 if index is None else len(self.words[index])
-            shortest = 2 if is_unspaced(word[start]) else 4
-            if index is not None and size >= min(shortest, len(word)):
-                parts.append(index)
-                start += size
-            else:
-                start += 1
-        # A long unknown word holds short known ones by chance.
-        covered = sum(len(self.words[index]) for index in parts)
-        return tuple(parts) if is_unspaced(max(word)) or covered >= 0.7 * end else ()
-
-    def _longest_prefix(self, text: str) -> int | None:
-        while text:
-            index = bisect_right(self.words, text) - 1
-            if text.startswith(self.words[index]):
-                return index
-            text = commonprefix([text, self.words[index]]) if index >= 0 else ""  # noqa: RUF071
-        return None
 
 
 @cache

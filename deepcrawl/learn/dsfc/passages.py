@@ -23,7 +23,6 @@ class PagePassages(NamedTuple):
     path: str
     title: str
     description: str
-    headings: str
     links: str
     text: str
 
@@ -50,7 +49,6 @@ def page_passages(form: Form) -> PagePassages:
         path=unhump(_path(form.page_url)),
         title=page.title,
         description=f"{page.description} {page.keywords}",
-        headings=page.headings,
         links=page.link_text,
         text=page.text,
     )

@@ -1,6 +1,7 @@
 """The subjects that compete for a form, and the evidence that texts give for each."""
 
 from collections.abc import Sequence
+from itertools import chain, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -10,14 +11,15 @@ from deepcrawl.learn.dsfc.domain import BUILT_IN, Domain
 from deepcrawl.learn.dsfc.lexicon import Lexicon
 from deepcrawl.learn.predictors import Array
 
-MEASURES = ("amount", "share", "likeness")
+GAIN = 2
+"""A description has far fewer words than a subject's list, so each match counts for more."""
 
 
 class Reading(NamedTuple):
     """What some passages say."""
 
     evidence: Array
-    """By subject, passage and measure."""
+    """By subject and passage: the amount of its words, their share, and likeness in meaning."""
     vectors: Array
     """The meaning of each passage."""
     words: Array
@@ -46,6 +48,7 @@ class Subjects:
         self._parents = parents[self._children]
         self.members = self._members()
         """How much of each subject belongs to each domain."""
+        self._rivals = ~self.members[: self._first_own, len(BUILT_IN) :].any(axis=1)
 
     def read(self, passages: Sequence[str]) -> Reading:
         found = [self.lexicon.find(text) for text in passages]
@@ -53,7 +56,7 @@ class Subjects:
         source = np.repeat(np.arange(len(passages)), [len(each) for each in found])
         vectors = self.lexicon.vectors(words)
         shares = self._shares(words, vectors)
-        belongs = (source == np.arange(len(passages))[:, None]).astype(np.float32)
+        belongs = (source == np.arange(len(passages))[:, None]) * self.lexicon.rarity[words]
         mass = belongs @ shares
         for column, meaning in enumerate(self.meanings.values(), self._first_own):
             mass[:, column] += [meaning.rare_words_in(text) for text in passages]
@@ -80,21 +83,19 @@ class Subjects:
         if domain in BUILT_IN:
             return known.telling[known.subjects.index(domain)].split()
         meaning = self.meanings[domain]
-        words = [known.words[word] for word in meaning.words] + list(meaning.rare_words)
-        words += [word for subject in meaning.named for word in known.telling[subject].split()]
-        return list(dict.fromkeys(words))
+        described = [known.words[word] for word in [*meaning.words, *meaning.learned]]
+        lists = [known.telling[subject].split() for subject in meaning.named]
+        in_turn = chain.from_iterable(zip_longest(described, meaning.rare_words, *lists))
+        return [word for word in dict.fromkeys(in_turn) if word and " " not in word]
 
     def _shares(self, words: Array, vectors: Array) -> Array:
         shares = self.lexicon.share_table(words)
         if not self.meanings:
             return shares
         own = np.array([m.share(self.lexicon, words, vectors) for m in self.meanings.values()]).T
-        left = np.where(
-            self.members[: self._first_own, len(BUILT_IN) :].any(axis=1),
-            1,
-            1 - own.max(axis=1, keepdims=True),
-        )
-        return np.hstack([shares * left, own]).astype(np.float32)
+        # A word that a user's domain claims is taken from the subjects that are not part of it.
+        left = 1 - own.max(axis=1, keepdims=True) * self._rivals
+        return np.hstack([shares * left, GAIN * own], dtype=np.float32)
 
     def _members(self) -> Array:
         members = np.eye(len(self.names), len(self.domains))
