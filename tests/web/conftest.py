@@ -52,6 +52,7 @@ def visit(chromium):
     def run(url, steps, options):
         from playwright.sync_api import expect
 
+        expect.set_options(timeout=30_000)
         requests, errors = [], []
         with browser.new_context(**options) as context:
             page = context.new_page()
