@@ -13,6 +13,7 @@ from deepcrawl.store import frontier as stored
 from deepcrawl.store.tables import REVISIT_SCORE, SEED_SCORE, Queue
 
 MAX_SITES = 2000
+_FEW_SITES = 50
 _ROTATED_AT_ONCE = 500
 _RESCORED_PER_SITE = 2000
 
@@ -74,8 +75,11 @@ class Holdings:
 
     def lease_more(self, connection: Connection) -> None:
         """Fill the room that is left, or else swap held sites for clearly better ones."""
-        room = max(0, min(MAX_SITES, max(50, self._frontier.budget.left)) - len(self._sites))
+        budget = self._frontier.budget
+        room = max(0, min(MAX_SITES, max(_FEW_SITES, budget.left)) - len(self._sites))
         free = leases.available(connection, self._run_id, self.horizon, room + _ROTATED_AT_ONCE)
+        if budget.spare <= 0 and self._sites:  # what is left is for seeds
+            free = [(name, priority) for name, priority in free if priority >= SEED_SCORE]
         names, surplus = [name for name, _ in free[:room]], []
         if contenders := free[room:]:
             held = sorted(filter(_can_leave, self._sites.values()), key=lambda s: s.priority or 0)
@@ -107,11 +111,15 @@ class Holdings:
                 self._frontier.offer(site)
 
     def release_all(self, connection: Connection) -> None:
+        self.restock(connection)  # a site is offered to the others by what its shortlists show
+        unfinished = {}
         for site in self._sites.values():
             if site.busy:  # its request may have gone out a moment ago
                 site.not_before = time.time() + max(self._frontier.plan.delay, site.crawl_delay)
-                site.tasks.pop()
+                task = site.tasks.pop()
+                unfinished[site.name] = task.priority
         self._release(connection, list(self._sites.values()), None)
+        scope.offer(connection, unfinished)
 
     def _worth(self, site: Site) -> float | None:
         """The most that any of the site's waiting pages is worth, whatever the budget allows."""

@@ -86,7 +86,7 @@ def _add_seeds(store: Store, start: Start, seeds: Iterable[str]) -> None:
     for chunk in chunks(_seed_rows(seeds, start.credentials), _SEEDS_PER_TRANSACTION):
         with store.write() as connection:
             scope.add_seeds(connection, start.run_id, chunk)
-            runs.beat(connection, start.worker_ids)
+            runs.beat(connection, start.worker_ids, runs.STARTING)
 
 
 def _seed_rows(seeds: Iterable[str], credentials: dict[str, str]) -> Iterator[dict[str, Any]]:
@@ -108,4 +108,4 @@ def _prepare(store: Store, plan: Plan, start: Start, use_stored_seeds: bool) -> 
         runs.reap(connection, runs.others(connection, None), plan.delay)
         alone = all(worker.run_id == start.run_id for worker in runs.others(connection, None))
         scope.prepare(connection, start.run_id, stale_before, alone)
-        runs.beat(connection, start.worker_ids)
+        runs.beat(connection, start.worker_ids, runs.STARTING)

@@ -13,6 +13,8 @@ from deepcrawl.store.tables import SEED_SCORE, runs, scope, sites, workers
 
 # A worker that has been silent for this many seconds loses its sites.
 LEASE = 15.0
+# Reading seeds and starting a process can take this much longer.
+STARTING = 120.0
 # A run that was killed longer ago than this is not the one that a new run continues.
 _CONTINUED_WITHIN = 3600
 
@@ -50,15 +52,15 @@ def add_counts(connection: Connection, run_id: int, now: float, counts: Mapping[
 def join(connection: Connection, run_id: int) -> int:
     """Register a worker, in the name of this process until it first beats."""
     statement = workers.insert().values(
-        run_id=run_id, process=_this_process(), heartbeat=clock(connection)
+        run_id=run_id, process=_this_process(), heartbeat=clock(connection) + STARTING
     )
     return int(connection.execute(statement.returning(workers.c.id)).scalar_one())
 
 
-def beat(connection: Connection, worker_ids: Sequence[int]) -> bool:
+def beat(connection: Connection, worker_ids: Sequence[int], grace: float = 0) -> bool:
     """Renew the workers' leases. False if they have been taken for dead."""
     statement = workers.update().where(workers.c.id.in_(worker_ids))
-    values = {"heartbeat": clock(connection), "process": _this_process()}
+    values = {"heartbeat": clock(connection) + grace, "process": _this_process()}
     return connection.execute(statement.values(values)).rowcount > 0
 
 
