@@ -8,7 +8,9 @@ import random
 import sys
 from functools import partial
 
-_WORDS = ["river", "stone", "market", "garden", "letter", "winter", "harbour", "signal", "paper", "engine", "forest", "window", "bridge", "candle", "meadow", "copper", "lantern", "valley", "ribbon", "anchor", "pepper", "saddle", "tunnel", "violet", "walnut"]
+_WORDS = """river stone market garden letter winter harbour signal paper engine forest window
+bridge candle meadow copper lantern valley ribbon anchor pepper saddle tunnel violet walnut
+""".split()  # noqa: SIM905
 _MENU = "".join(f'<li><a href="/{word}">{word.title()}</a></li>' for word in _WORDS)
 _TEXT = f"<p>{' '.join(_WORDS)}.</p>" * 60
 _FORM = '<form action="/find"><input type="search" name="{}"><button>Search</button></form>'

@@ -13,6 +13,9 @@ DEEPCRAWL_STRATEGY = "learned"
 DEEPCRAWL_REVISIT_AFTER = "30d"
 DEEPCRAWL_MODEL = None
 DEEPCRAWL_RENDER = False
+DEEPCRAWL_RENDER_TIMEOUT = "15s"
+DEEPCRAWL_RENDER_TABS = 4
+DEEPCRAWL_CHROMIUM = None
 DEEPCRAWL_PROBE = False
 DEEPCRAWL_ALLOW_PRIVATE = False
 
@@ -25,6 +28,7 @@ DOWNLOAD_MAXSIZE = 10 * 1024 * 1024
 DOWNLOAD_TIMEOUT = 30
 CONCURRENT_REQUESTS = 256
 LOG_LEVEL = "INFO"
+LOG_FORMATTER = "deepcrawl.crawl.logformatter.ThriftyLogFormatter"
 FEED_MODE = "append"
 FEED_EXPORT_ENCODING = "utf-8"
 
@@ -32,13 +36,17 @@ SPIDER_MODULES = ["deepcrawl.crawl.spider"]
 SCHEDULER = "deepcrawl.crawl.scheduler.FrontierScheduler"
 ITEM_PIPELINES = {
     "deepcrawl.crawl.pipelines.ExtractPipeline": 100,
+    "deepcrawl.crawl.render.pipeline.RenderPipeline": 150,
     "deepcrawl.crawl.pipelines.DedupPipeline": 200,
     "deepcrawl.crawl.pipelines.GfcPipeline": 300,
     "deepcrawl.crawl.pipelines.SsctePipeline": 400,
     "deepcrawl.crawl.pipelines.DsfcPipeline": 500,
     "deepcrawl.crawl.pipelines.StorePipeline": 600,
 }
-EXTENSIONS = {"deepcrawl.crawl.probing.ProbeExtension": 500}
+EXTENSIONS = {
+    "deepcrawl.crawl.tuning.ProcessTuning": 0,
+    "deepcrawl.crawl.probing.ProbeExtension": 500,
+}
 
 # Only HTTP and HTTPS, and only through the address guard.
 DOWNLOAD_HANDLERS_BASE = {

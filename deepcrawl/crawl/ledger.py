@@ -7,6 +7,7 @@ import time
 from collections.abc import Collection
 from typing import TYPE_CHECKING, Any
 
+from deepcrawl.crawl.render.memory import forms_held, note_unrendered
 from deepcrawl.crawl.tasks import MAX_REDIRECTS, MAX_URL_LENGTH
 from deepcrawl.forms.urls import site_of
 from deepcrawl.store.batch import Batch
@@ -24,23 +25,33 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 _RUNS_TO_GIVE_UP = 5
+_LARGEST_BATCH = 20_000  # links
 _SHORTLISTED = 30_000  # entries in memory, over all sites
 _SEEN = 300_000  # likewise the links that are remembered as seen
 
 
 class Ledger:
-    def __init__(self, run_id: int, steering: Steering, budget: Budget) -> None:
+    def __init__(self, run_id: int, steering: Steering, budget: Budget, renders: bool) -> None:
         self.batch = Batch()
         self.touched: set[Site] = set()  # whose state is to be saved with the batch
         self.sites = 1  # how many share the memory for shortlists
         self._run_id = run_id
         self._steering = steering
         self._budget = budget
+        self._renders = renders
 
     @property
     def capacity(self) -> int:
         """How many entries a shortlist is filled with."""
         return max(12, min(200, _SHORTLISTED // self.sites))
+
+    @property
+    def is_full(self) -> bool:
+        """Early batches are small, since what they bring decides where the crawl goes."""
+        batch = self.batch
+        if len(batch.outcomes) >= 10 + self._budget.spent // 8 and self._budget.spare > 0:
+            return True
+        return len(batch.links) + len(batch.outbound) > _LARGEST_BATCH
 
     def record(self, visit: Visit) -> None:
         """Enter a page that has been through every stage."""
@@ -64,8 +75,9 @@ class Ledger:
         batch.counts.update(new_forms=len(rows), new_searchable=searchable)
         self._add_links(site, entry, links)
         self._note_success(site)
-        self._note_scripts(visit)
-        self._end(visit.task, None, [form.id for form in visit.forms])
+        if not self._renders and note_unrendered(visit, self._run_id):
+            batch.counts["scripted_sites"] += 1
+        self._end(visit.task, None, forms_held(visit))
 
     def unchanged(self, task: PageTask) -> None:
         self.batch.unchanged.append(task.entry.id)
@@ -108,12 +120,16 @@ class Ledger:
     def _form_rows(self, visit: Visit) -> list[dict[str, Any]]:
         origin = {
             "page_id": visit.entry.id,
-            "rendered": visit.rendered,
             "run_id": self._run_id,
             "run_page": self._budget.spent,
         }
         found = zip(visit.new_forms, visit.verdicts, strict=True)
-        return [new_row(form, verdict, time.time()) | origin for form, verdict in found]
+        return [
+            new_row(form, verdict, time.time())
+            | origin
+            | {"rendered": form.id in visit.rendered_forms}
+            for form, verdict in found
+        ]
 
     def _entries_for(self, visit: Visit) -> list[Entry]:
         parent, site = visit.entry, visit.site
@@ -151,14 +167,6 @@ class Ledger:
         if not site.entered:
             site.entered = True
             self.batch.counts["sites"] += 1
-
-    def _note_scripts(self, visit: Visit) -> None:
-        site, page = visit.site, visit.page
-        if page is None or visit.rendered or site.pages > 3 or visit.forms:
-            return
-        if site.memory.get("scripted") != self._run_id and page.looks_scripted:
-            site.memory["scripted"] = self._run_id
-            self.batch.counts["scripted_sites"] += 1
 
     def _end(self, task: PageTask, problem: str | None, forms: Collection[str] | None) -> None:
         now = time.time()

@@ -22,8 +22,7 @@ from deepcrawl.store.sql import chunks
 logger = logging.getLogger(__name__)
 
 # At most this many seconds of pages are fetched again after a crash.
-EXCHANGE_INTERVAL = 0.5
-_LARGEST_BATCH = 20_000  # links
+EXCHANGE_INTERVAL = 1.0
 
 
 class FrontierScheduler(BaseScheduler):
@@ -100,10 +99,11 @@ class FrontierScheduler(BaseScheduler):
         return self.spider.request_for(task)
 
     def _keep_time(self) -> None:
-        now, batch = time.time(), self.spider.frontier.ledger.batch
+        now, frontier = time.time(), self.spider.frontier
+        pressing = frontier.ledger.is_full or frontier.steering.pace.wants_exchange
         if now >= self._deadline:
             self.stop("max-time")
-        elif now >= self._next_exchange or len(batch.links) + len(batch.outbound) > _LARGEST_BATCH:
+        elif now >= self._next_exchange or pressing:
             self._exchange()
 
     def _exchange(self) -> None:

@@ -45,7 +45,8 @@ class Worker:
             holdings.release_idle(connection)
             holdings.lease_more(connection)
             holdings.share(connection, others)
-            holdings.rescore(connection, 200 + 4 * len(batch.outcomes))
+            if frontier.budget.spare > 0 or not frontier.budget.spent:  # links may be followed
+                holdings.rescore(connection, 200 + 4 * len(batch.outcomes))
             frontier.links_wait = any(map(frontier.link_worth, frontier.sites.values()))
             self._save_state(connection)
             self._renew_budget(connection, others)

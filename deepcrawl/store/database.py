@@ -14,6 +14,8 @@ from deepcrawl.errors import StoreError
 
 REVISION = "0001"
 LOCK_TIMEOUT = 120
+# Links land all over the tables, so a larger cache (in KiB) and log (in pages) save many writes.
+_WRITER_PRAGMAS = ("synchronous = NORMAL", "cache_size = -16000", "wal_autocheckpoint = 10000")
 _WRITE_LOCK = 0x64656570
 
 
@@ -83,7 +85,8 @@ class Store:
         """One transaction, committed unless the block raises."""
         with self._connect() as connection:
             if self.is_sqlite:
-                connection.exec_driver_sql("PRAGMA synchronous = NORMAL")
+                for pragma in _WRITER_PRAGMAS:
+                    connection.exec_driver_sql(f"PRAGMA {pragma}")
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             else:
                 # A node that vanishes in mid-transaction must not hold the lock for ever.

@@ -47,7 +47,7 @@ class Entry:
             "text": link.text,
             "nearby": link.nearby,
             "place": link.place,
-            "queue": self.queue,
+            "queue": int(self.queue),
             "score": self.score,
             "depth": self.depth,
             "parent": self.parent,

@@ -20,7 +20,7 @@ from sqlalchemy import (
     true,
 )
 
-from deepcrawl.store.sql import chunks, insert_new, upsert
+from deepcrawl.store.sql import chunks, execute_many, insert_new, upsert
 from deepcrawl.store.tables import (
     REVISIT_SCORE,
     Queue,
@@ -36,7 +36,8 @@ from deepcrawl.store.tables import (
 def add_seeds(connection: Connection, run_id: int, seeds: list[dict[str, Any]]) -> None:
     """Store seeds, each given as its id, site, url and score."""
     insert = upsert(connection, pages).values(queue=Queue.SEED, seed=true())
-    connection.execute(
+    execute_many(
+        connection,
         insert.on_conflict_do_update(
             index_elements=[pages.c.id],
             set_={
@@ -49,7 +50,8 @@ def add_seeds(connection: Connection, run_id: int, seeds: list[dict[str, Any]]) 
         ),
         sorted(seeds, key=lambda seed: seed["id"]),
     )
-    connection.execute(
+    execute_many(
+        connection,
         upsert(connection, scope).values(run_id=run_id, hops=0).on_conflict_do_nothing(),
         [{"site": site} for site in sorted({seed["site"] for seed in seeds})],
     )
@@ -107,7 +109,8 @@ def add_edges(connection: Connection, found: Collection[tuple[str, str, int]]) -
 def offer(connection: Connection, priorities: Mapping[str, float]) -> None:
     """Tell every open run that pages of this worth wait on these sites."""
     if priorities:
-        connection.execute(
+        execute_many(
+            connection,
             scope.update()
             .where(scope.c.site == bindparam("name"), ~scope.c.set_aside)
             .where(or_(scope.c.priority.is_(None), scope.c.priority < bindparam("worth")))
