@@ -40,7 +40,7 @@ class Frontier:
         self.sites: dict[str, Site] = {}
         self.turns = Turns()
         self.budget = Budget(plan.max_pages)
-        self.ledger = Ledger(run_id, steering, self.budget)
+        self.ledger = Ledger(run_id, steering, self.budget, plan.render)
         self.under_way = 0
         self.links_wait = False
         self.seeds_first = True
@@ -122,7 +122,7 @@ class Frontier:
         self.ledger.record(visit)
         for observe in self.on_page:
             observe(visit)
-        self._end_turn(visit.task, over=True)
+        self._end_turn(visit.task, over=True, pause=visit.pause)
 
     def abandon(self, task: Task, problem: str) -> None:
         """Give up a task whose handling raised, unless it has ended already."""

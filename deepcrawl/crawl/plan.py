@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from importlib.util import find_spec
 from typing import Any, Self, TypeVar
 
 from deepcrawl import settings as defaults
+from deepcrawl.crawl.render.chromium import find_chromium
 from deepcrawl.durations import parse_duration
 from deepcrawl.errors import DeepcrawlError
 
@@ -28,6 +28,9 @@ class Plan:
     revisit_after: float
     model: str | None
     render: bool
+    render_timeout: float
+    render_tabs: int
+    chromium: str
     probe: bool
     allow_private: bool
 
@@ -46,7 +49,8 @@ class Plan:
                 raise DeepcrawlError(f"{option}: {error}") from None
 
         names = (name.strip().lower() for listed in domains for name in listed.split(","))
-        plan = cls(
+        render = read("DEEPCRAWL_RENDER", _switch)
+        return cls(
             db=read("DEEPCRAWL_DB", str),
             domains=tuple(sorted(set(filter(None, names)))),
             max_pages=read("DEEPCRAWL_MAX_PAGES", lambda value: _count(value, least=1)),
@@ -56,13 +60,18 @@ class Plan:
             strategy=read("DEEPCRAWL_STRATEGY", _strategy),
             revisit_after=read("DEEPCRAWL_REVISIT_AFTER", parse_duration),
             model=read("DEEPCRAWL_MODEL", lambda name: name or None),
-            render=read("DEEPCRAWL_RENDER", _switch),
+            render=render,
+            render_timeout=read("DEEPCRAWL_RENDER_TIMEOUT", _time_limit),
+            render_tabs=read("DEEPCRAWL_RENDER_TABS", lambda value: _count(value, least=1)),
+            chromium=find_chromium(settings.get("DEEPCRAWL_CHROMIUM")) if render else "",
             probe=read("DEEPCRAWL_PROBE", _switch),
             allow_private=read("DEEPCRAWL_ALLOW_PRIVATE", _switch),
         )
-        if plan.render and not find_spec("scrapy_playwright"):
-            raise DeepcrawlError("rendering needs deepcrawl's render extra installed")
-        return plan
+
+
+def renders(settings: Mapping[str, Any]) -> bool:
+    """For components that are built before the plan is. The plan refuses a bad value."""
+    return _SWITCHES.get(str(settings.get("DEEPCRAWL_RENDER")).strip().lower(), False)
 
 
 def _count(value: Any, least: int) -> int:

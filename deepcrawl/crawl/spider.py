@@ -115,7 +115,7 @@ class FormsSpider(Spider):
         self._item_dropped(item, failure.value or Exception())
 
     def _item_dropped(self, item: Any, exception: BaseException) -> None:
-        if isinstance(item, Visit):
+        if isinstance(item, Visit) and not item.put_back:
             self.crawler.stats.inc_value("pages/failed")
             self.frontier.abandon(item.task, describe(exception))
 

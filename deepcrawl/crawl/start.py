@@ -11,7 +11,7 @@ from deepcrawl.crawl.seeds import read_seeds, shipped_lists, shipped_seeds
 from deepcrawl.errors import DeepcrawlError
 from deepcrawl.forms.urls import site_of
 from deepcrawl.learn.model import Model
-from deepcrawl.store import Store, runs, scope
+from deepcrawl.store import Store, rendering, runs, scope
 from deepcrawl.store.frontier import page_id
 from deepcrawl.store.models import active_model
 from deepcrawl.store.sql import chunks
@@ -107,5 +107,7 @@ def _prepare(store: Store, plan: Plan, start: Start, use_stored_seeds: bool) -> 
         stale_before = min(run.started_at - plan.revisit_after, run.fresh_since)
         runs.reap(connection, runs.others(connection, None), plan.delay)
         alone = all(worker.run_id == start.run_id for worker in runs.others(connection, None))
+        if plan.render:
+            rendering.expire_unrendered(connection)
         scope.prepare(connection, start.run_id, stale_before, alone)
         runs.beat(connection, start.worker_ids, runs.STARTING)

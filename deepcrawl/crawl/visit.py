@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -27,7 +28,6 @@ class Visit:
     url: str
     body: bytes
     content_type: str | None = None
-    rendered: bool = False
     nofollow: bool = False
 
     page: Page | None = None  # None unless it is HTML
@@ -35,6 +35,11 @@ class Visit:
     forms: list[Form] = field(default_factory=list)  # each distinct one
     new_forms: list[Form] = field(default_factory=list)  # those that the pool lacks
     verdicts: list[Verdict] = field(default_factory=list)  # of the new forms
+
+    rendered: bool = False  # to the end, so that a form that is not among its forms is gone
+    rendered_forms: Collection[str] = ()  # the ids of those that its source lacks
+    pause: float = 0.0  # that the site asked for while it was rendered
+    put_back: bool = False  # dropped by a stage, to be fetched again
 
     def __repr__(self) -> str:
         return f"<Visit {self.url}>"

@@ -1,0 +1,1 @@
+"""``--render``: reading a page again after its scripts have run. See docs/rendering.md."""
