@@ -25,12 +25,8 @@ def schedule(
     """Crawl, retrain and export at the times that a file gives."""
     from deepcrawl.jobs.schedule import read_schedule, run_forever, run_once
 
-    source = getattr(context.get_parameter_source("db"), "name", None)
-    jobs = read_schedule(
-        file,
-        db=db if source == "COMMANDLINE" else None,
-        default_db=db if source == "ENVIRONMENT" else None,
-    )
+    typed = getattr(context.get_parameter_source("db"), "name", None) == "COMMANDLINE"
+    jobs = read_schedule(file, db=db if typed else None, default_db=db)
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
     logging.getLogger("deepcrawl.jobs.schedule").setLevel(logging.INFO)
     stop = threading.Event()

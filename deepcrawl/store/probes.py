@@ -31,7 +31,7 @@ def waiting_forms(
     connection: Connection, sites: Iterable[str]
 ) -> Iterator[tuple[str, Form, dict[str, Any] | None]]:
     """Each unsure form of the sites whose probe is not over: its site, itself, and its progress."""
-    query = select(forms.c["site", "state", "probe_state"]).select_from(LABELLED_FORMS)
+    query = select(*forms.c["site", "state", "probe_state"]).select_from(LABELLED_FORMS)
     for chunk in chunks(sites):
         rows = connection.execute(query.where(forms.c.site.in_(chunk), _WAITING)).all()
         for site, state, progress in rows:

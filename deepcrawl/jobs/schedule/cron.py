@@ -38,7 +38,7 @@ class Cron:
 
 
 def parse_expression(text: str) -> str:
-    expression = NICKNAMES.get(text.strip().lower(), text)
+    expression = NICKNAMES.get(text.strip().lower(), " ".join(text.split()))
     try:
         next(CronSim(expression, datetime.now()))
     except CronSimError as error:

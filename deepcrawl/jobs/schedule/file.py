@@ -108,7 +108,7 @@ class ScheduleFile:
         if len(content) > LARGEST_FILE:
             raise DeepcrawlError("a schedule is at most 1 MiB")
         _, source = html_to_unicode(None, content)
-        return tomllib.loads(source)
+        return tomllib.loads(source.replace("\xa0", " "))  # as pasted from a web page
 
     def _job(self, name: str, given: dict[str, Any]) -> Job:
         if "cron" not in given:

@@ -80,7 +80,7 @@ class Run:
                     self._retrain()
             for options in self.job.exports:
                 with self._step("an export"):
-                    self._export(options)
+                    self._export(options, history)
         elif self.stop.is_set():
             logger.warning("%s: stopped; its next run continues the crawl", self.job.name)
             return False
@@ -98,9 +98,11 @@ class Run:
         fate = "adopted" if result.switch else f"kept aside, since {result.old} is better"
         logger.info("%s: trained model %s, %s", self.job.name, result.new, fate)
 
-    def _export(self, options: dict[str, Any]) -> None:
-        if options.get("since") == LAST_RUN:  # another job may have started since this one
-            options = options | {"since": datetime.fromtimestamp(self.started, UTC)}
+    def _export(self, options: dict[str, Any], history: History | None) -> None:
+        if options.get("since") == LAST_RUN:
+            # The store's last run may be another job's, and a failed run's finds are still news.
+            since = (history.crawled or history.settled) if history else self.started
+            options = options | {"since": datetime.fromtimestamp(since, UTC)}
         options["output"].parent.mkdir(parents=True, exist_ok=True)
         count = export(self.job.db, **options)
         logger.info("%s: wrote %d forms to %s", self.job.name, count, options["output"])

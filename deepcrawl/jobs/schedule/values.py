@@ -1,6 +1,7 @@
 """Reading TOML tables so that every mistake names its key."""
 
 import difflib
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -76,6 +77,8 @@ def share(value: Any) -> float:
 
 def whole(least: int, most: int) -> Reader:
     def read(value: Any) -> int:
+        if isinstance(value, str) and re.fullmatch(r"[0-9]{1,12}", value):
+            value = int(value)
         if type(value) not in (int, float) or value % 1 or not least <= value <= most:
             raise DeepcrawlError(f"expected a whole number from {least} to {most:,}, not {value!r}")
         return int(value)
