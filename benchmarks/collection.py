@@ -5,11 +5,8 @@ jittered so that they do not tie. Each command is a fresh process, so start-up i
 """
 
 import argparse
-import os
 import random
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -20,6 +17,7 @@ from pathlib import Path
 from werkzeug.test import TestResponse
 
 from benchmarks.data import unpacked
+from benchmarks.processes import cost
 from deepcrawl.forms import Form, read_page
 from deepcrawl.learn.model import Model
 from deepcrawl.learn.verdict import Verdict
@@ -36,13 +34,6 @@ COMMANDS = (
     *(f"export --all --format {name}" for name in ("jsonl", "csv", "html", "openapi")),
     "label --next 20",
 )
-# A child's peak memory starts at its parent's, so commands are started by a small process.
-LAUNCHER = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
-used = resource.getrusage(resource.RUSAGE_CHILDREN)
-print(used.ru_utime + used.ru_stime, used.ru_maxrss / 1024)
-"""
 
 
 def repeated_forms() -> Iterator[tuple[Form, Verdict]]:
@@ -68,14 +59,6 @@ def fill(db: Path, size: int) -> None:
         for chunk in chunks(islice(repeated_forms(), size), 5000):
             with store.write() as connection:
                 pool.add_forms(connection, chunk)
-
-
-def cost(command: str, db: Path) -> tuple[float, float]:
-    """CPU seconds and peak megabytes."""
-    arguments = [sys.executable, "-m", "deepcrawl", *command.split(), "--db", os.fspath(db)]
-    printed = subprocess.check_output([sys.executable, "-c", LAUNCHER, *arguments])
-    seconds, megabytes = map(float, printed.split())
-    return seconds, megabytes
 
 
 def page_costs(db: Path) -> dict[str, float]:
@@ -106,9 +89,10 @@ def report(small: Path, large: Path, size: int) -> None:
     sizes = f"{size // 10:,} forms | {size:,} forms"
     print(f"| `deepcrawl …` | {sizes} | memory ratio |\n|---|---|---|---|")
     for command in COMMANDS:
-        costs = cost(command, small), cost(command, large)
-        cells = " | ".join(f"{seconds:.2f} s, {megabytes:.0f} MB" for seconds, megabytes in costs)
-        print(f"| `{command}` | {cells} | {costs[1][1] / costs[0][1]:.2f} |", flush=True)
+        costs = [cost("-m", "deepcrawl", *command.split(), "--db", db) for db in (small, large)]
+        cells = " | ".join(f"{used.cpu:.2f} s, {used.megabytes:.0f} MB" for used in costs)
+        growth = costs[1].megabytes / costs[0].megabytes
+        print(f"| `{command}` | {cells} | {growth:.2f} |", flush=True)
     print(f"\n| review page | {sizes} |\n|---|---|---|")
     few, many = page_costs(small), page_costs(large)
     for name in few:
