@@ -1,22 +1,20 @@
-"""The real search forms whose domains are known, and which of them are held out."""
+"""The real forms whose domains are known, and which of them are held out."""
 
 import json
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from benchmarks.data import unpacked
-from deepcrawl.forms import Form, read_page
+from deepcrawl.forms import Form
 from deepcrawl.forms.urls import site_of
 from deepcrawl.learn.dsfc import BUILT_IN
 from deepcrawl.learn.model import Model
-from deepcrawl.learn.verdict import Verdict
 from training.domains.subjects import read_table
-from training.searchable.corpora import formasaurus_forms, page_forms
+from training.searchable.corpora import Labelled, formasaurus_forms, page_forms, site_forms
 
 UNCLEAR = "unclear"
 SCIENCES = frozenset({"science", "papers", "biology", "species", "chemistry", "space", "earth"})
-FORMS_PER_SITE = 12
 
 
 class Example(NamedTuple):
@@ -44,7 +42,11 @@ class Example(NamedTuple):
 
 
 def examples() -> list[Example]:
-    return [*page_examples(), *formasaurus_examples(), *site_examples()]
+    return [
+        *page_examples(),
+        *_other_examples(formasaurus_forms(), "formasaurus"),
+        *_other_examples(site_forms(), "sites"),
+    ]
 
 
 def page_examples() -> Iterator[Example]:
@@ -58,43 +60,24 @@ def page_examples() -> Iterator[Example]:
             yield Example(form, found.searchable, domain, frozenset(subjects), found.site, "pages")
 
 
-def formasaurus_examples() -> Iterator[Example]:
+def _other_examples(corpus: Iterable[Labelled], source: str) -> Iterator[Example]:
     labels = read_table("labels")
-    for found in formasaurus_forms():
+    for found in corpus:
         if found.forms:
-            yield _labelled(_main_part(found.forms), found.searchable, "formasaurus", labels)
-
-
-def site_examples() -> Iterator[Example]:
-    """Forms that the shipped cascade finds searchable, on sites that serve no built-in domain."""
-    labels = read_table("labels")
-    for folder in sorted(path for path in unpacked("sites").iterdir() if path.is_dir()):
-        distinct: dict[str, Form] = {}
-        files = [path for path in folder.rglob("*") if path.is_file()]
-        for file in sorted(
-            files, key=lambda path: (len(path.parts), "index" not in path.name, path)
-        ):
-            url = f"http://{folder.name}/{file.relative_to(folder).as_posix()}"
-            for form in read_page(file.read_bytes(), url).forms:
-                distinct.setdefault(form.id, form)
-        for form in _searchable(list(distinct.values()))[:FORMS_PER_SITE]:
-            yield _labelled(form, True, "sites", labels)
-
-
-def _searchable(forms: list[Form]) -> list[Form]:
-    model, verdicts = Model.shipped(), [Verdict() for _ in forms]
-    model.gate(forms, verdicts)
-    model.decide(forms, verdicts)
-    return [form for form, verdict in zip(forms, verdicts, strict=True) if verdict.searchable]
+            yield _labelled(_main_part(found.forms), found.searchable, source, labels)
 
 
 def _main_part(forms: list[Form]) -> Form:
     """A page-wide <form> is read as several. Its label is meant for the search among them."""
-    parts = (_searchable(forms) if len(forms) > 1 else []) or forms
-    return max(parts, key=lambda form: sum(field.type != "hidden" for field in form.fields))
+    if len(forms) > 1:
+        verdicts = Model.shipped().classify(forms)
+        forms = [f for f, v in zip(forms, verdicts, strict=True) if v.searchable] or forms
+    return max(forms, key=lambda form: sum(field.type != "hidden" for field in form.fields))
 
 
-def _labelled(form: Form, searchable: bool, source: str, labels: dict) -> Example:
+def _labelled(
+    form: Form, searchable: bool, source: str, labels: dict[str, dict[str, str]]
+) -> Example:
     site = site_of(form.page_url)
     subjects = frozenset(
         subject
