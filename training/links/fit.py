@@ -14,7 +14,14 @@ from training.links.examples import Example
 
 # How much of a cue's log-odds counts in each zone. Anchor and name mostly say the same.
 ZONE_SHARES = {"anchor": 0.65, "name": 0.6, "sentence": 0.25, "folders": 0.15, "nearby": 0.05}
-SHAPE_PRIORS = {"bias": -4.0, "place frame": 2.0, "place refresh": 4.0, "number": -0.5}
+SHAPE_PRIORS = {
+    "bias": -4.0,
+    "number": -0.5,
+    "place frame": 2.0,
+    "place refresh": 4.0,
+    **{f"steps {count}": -0.3 * (count - 1) for count in range(2, 6)},
+    **{f"name words {count}": -0.25 * (count - 2) for count in range(3, 8)},
+}
 SHAPE_SPREAD, CUE_SPREAD, WORD_SPREAD = 0.3, 0.3, 0.3
 
 

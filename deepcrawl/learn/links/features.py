@@ -83,8 +83,10 @@ def url_parts(url: str) -> tuple[str, str, str]:
 @lru_cache(maxsize=4096)
 def _label(text: str, first_length: int, zone: int) -> tuple[int, ...]:
     words = _words(text.lower())[:16]
+    # A long anchor is often a label followed by a teaser. A long name is a headline.
+    label = _SHORT if len(words) <= _SHORT else 2 if zone == ANCHOR else 0
     length = first_length + min(len(words), 7)
-    return length, *_of_words(words, zone if len(words) <= _SHORT else SENTENCE)
+    return length, *_of_words(words[:label], zone), *_of_words(words[label:], SENTENCE)
 
 
 @lru_cache(maxsize=4096)
