@@ -14,7 +14,12 @@ from statistics import mean
 from typing import Any
 
 from benchmarks.data import SHARED
-from benchmarks.probe_collections import real_paragraphs, real_sites, written_collections
+from benchmarks.probe_collections import (
+    formulaic_collections,
+    real_paragraphs,
+    real_sites,
+    written_collections,
+)
 from benchmarks.probe_sites import IMPOSTORS, LAYOUTS, Site
 from deepcrawl.jobs.crawl import crawl
 from deepcrawl.jobs.demo.server import serve
@@ -35,7 +40,10 @@ USERS_DOMAINS = {
 
 def built_in_sites(half: str) -> Iterator[tuple[str, Site]]:
     """Each site, after the row of the table that it counts toward."""
-    sources = {"model-written records": written_collections()}
+    sources = {
+        "model-written records": written_collections(),
+        "formulaic records": formulaic_collections(),
+    }
     if SHARED.exists():
         sources |= {"paragraphs of real pages": real_paragraphs(), "real sites": real_sites()}
     for source, collections in sources.items():

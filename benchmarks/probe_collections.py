@@ -4,10 +4,11 @@ Collections named ``…-a`` served to develop the judge, and ``…-b`` only to m
 """
 
 import json
+import random
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from benchmarks.data import unpacked
@@ -17,6 +18,12 @@ from deepcrawl.learn.probe.results import read_slots
 
 Record = tuple[str, str]
 """A title and a description."""
+
+PLACEHOLDERS = {
+    "CITY": "{Boston/Denver/Paris/Lisbon/Tokyo/Austin/Oslo}",
+    "PERSON": "{Ann/Bo/Carl/Dina/Eve} {Reed/Stone/Park/Lund/Diaz}",
+    "TITLE": "The {Silent/Red/Last/Hidden/Broken} {River/Garden/Night/Road/Star/Winter}",
+}
 
 
 @dataclass(frozen=True)
@@ -28,7 +35,26 @@ class Collection:
 
 def written_collections() -> Iterator[Collection]:
     """Model-written records."""
-    text = Path(__file__).with_name("probe_records.txt").read_text("utf-8")
+    return _read("probe_records.txt")
+
+
+def formulaic_collections() -> Iterator[Collection]:
+    """Many records that follow one model-written pattern, and so use few words."""
+    for collection in _read("probe_patterns.txt"):
+        chance = random.Random(collection.name)
+        records = [tuple(_fill(part, chance) for part in collection.records[0]) for _ in range(200)]
+        yield replace(collection, records=records)
+
+
+def _fill(pattern: str, chance: random.Random) -> str:
+    for name, choices in PLACEHOLDERS.items():
+        pattern = pattern.replace(name, choices)
+    pattern = re.sub("#", lambda _: str(chance.randint(1, 9)), pattern)
+    return re.sub(r"\{(.*?)\}", lambda match: chance.choice(match[1].split("/")), pattern)
+
+
+def _read(file: str) -> Iterator[Collection]:
+    text = Path(__file__).with_name(file).read_text("utf-8")
     for domain, name, lines in re.findall(r"^\[(\S+) (\S+)\]\n([^\[]+)", text, re.M):
         records = [tuple(line.split(" | ")) for line in lines.strip().splitlines()]
         yield Collection(name, None if domain == "none" else domain, records)

@@ -10,10 +10,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from deepcrawl.learn.dsfc import Dsfc
+from deepcrawl.learn.probe.content import content_of
 
-THRESHOLD = 0.42
-# With this many words of results, their content is expected to show the domain this much.
-FEW_WORDS, MANY_WORDS, EXPECTED_CONTENT = 60, 260, 0.22
+THRESHOLD = 0.45
+FEWEST_MATCHES = 3
+LEAD_WEIGHT = 2.5
+"""Of the lead that a domain has in content over the next subject."""
+PLAIN_SUBJECT = 0.6
+"""Where one subject has this share of the records, which queries matched no longer counts."""
+DESCRIBED = 10
+"""Records of fewer words than this are names, and what they seem to be about counts less."""
+FREQUENT = 5
+"""A word with this many matches is typical of a database, and not just present in it."""
 # Cars for hire match the queries for cars, and read like cars for sale. The reverse is rare.
 NARROWER = {"auto": "rental"}
 
@@ -34,55 +42,54 @@ class Evidence:
     asked: int
     hits: int
     """How many of its queries found something."""
-    matches: int
-    """Of all queries, whatever their domain."""
-    specificity: float
-    """Its share of the matches, as if each domain had been asked for equally often."""
     content: float
-    """How much all that was found is about it."""
-    expected_content: float
-
-    @property
-    def strength(self) -> float:
-        """From 0 to 2."""
-        borne_out = min(1, self.content / self.expected_content) if self.expected_content else 1
-        trust = max(borne_out, self.specificity**4)  # unless hardly any other query matched
-        coverage = max(0, self.hits - 1) / max(1, self.asked)  # one hit comes easily
-        return self.content + trust * self.specificity * coverage
-
-    @property
-    def could_be_chance(self) -> bool:
-        return self.hits < 2 and (self.matches < 3 or self.content < 0.35)
+    """Its share of what the records are about."""
+    strength: float
 
 
 def weigh(findings: Sequence[Finding], dsfc: Dsfc) -> dict[str, Evidence]:
     counts = {name: [f.count for f in findings if f.domain == name] for name in dsfc.names}
     # The logarithm keeps one common word with thousands of matches from deciding.
     rates = {name: sum(map(math.log1p, own)) / max(len(own), 1) for name, own in counts.items()}
-    text = "\n".join(dict.fromkeys(line for f in findings for line in f.text.split("\n")))
-    topics = dsfc.topics(text)
-    ample = (len(text.split()) - FEW_WORDS) / (MANY_WORDS - FEW_WORDS)
-    return {
-        name: Evidence(
-            asked=len(own),
-            hits=sum(map(bool, own)),
-            matches=sum(finding.count for finding in findings),
-            specificity=rates[name] / (sum(rates.values()) or 1),
-            content=topics[name],
-            expected_content=EXPECTED_CONTENT * min(1, max(0, ample)),
-        )
-        for name, own in counts.items()
-    }
+    records = _records(findings)
+    content, other = content_of(records, dsfc)
+    described = min(1, len(" ".join(records).split()) / (DESCRIBED * len(records) or 1))
+    vagueness = max(0, 1 - described * max(other, *content.values()) / PLAIN_SUBJECT)
+    enough = sum(finding.count for finding in findings) >= FEWEST_MATCHES
+
+    def evidence(name: str) -> Evidence:
+        kin = {name, NARROWER.get(name, name)}
+        asked, hits = len(counts[name]), sum(map(bool, counts[name]))
+        coverage = max(0, hits - 1) / max(1, asked)  # one hit comes easily
+        specificity = sum(rates[k] for k in kin) / (sum(rates.values()) or 1)
+        rival = max(other, *(content[k] for k in content if k not in kin))
+        lead = sum(content[k] for k in kin) - rival
+        lead *= described if lead < 0 else enough
+        strength = LEAD_WEIGHT * lead + vagueness * specificity * coverage
+        return Evidence(asked, hits, content[name], strength)
+
+    return {name: evidence(name) for name in dsfc.names}
+
+
+def _records(findings: Sequence[Finding]) -> list[str]:
+    """Each distinct one. The query that found it counts as its own word only if it is frequent."""
+    records: dict[str, str] = {}
+    for finding in findings:
+        word = finding.query if finding.count >= FREQUENT else ""
+        for line in filter(None, finding.text.split("\n")):
+            records.setdefault(line, f"{line} {word}")
+    return list(records.values())
 
 
 def decide(evidence: dict[str, Evidence]) -> tuple[str, float] | None:
     """The domain and a score from 0.5 to 1, if the evidence is enough for one."""
     name = max(evidence, key=lambda name: evidence[name].strength)
     best = evidence[name]
-    if best.strength < THRESHOLD or best.could_be_chance:
+    if best.strength < THRESHOLD:
         return None
     if name in NARROWER:
         narrower = evidence[NARROWER[name]]
-        if narrower.hits >= 3 and 2 * narrower.specificity >= best.specificity:
+        # The more of its own queries match, the less its content has to show.
+        if narrower.content >= best.content * 0.25 ** max(0, narrower.hits - 1):
             name = NARROWER[name]
-    return name, 1 - 0.5 ** (best.strength / THRESHOLD) ** 2
+    return name, 1 - 0.5 ** (best.strength / THRESHOLD)

@@ -22,7 +22,9 @@ QUERY = "\ufffc"
 """Stands for the query, wherever a page has it."""
 
 _UNREAD = ["head", "script", "style", "template", "noscript", "svg", "select", "textarea"]
-_INLINE = frozenset({"a", "b", "i", "u", "q", "em", "strong", "mark", "span", "font", "small"})
+_INLINE = frozenset(
+    {"a", "b", "i", "u", "q", "em", "strong", "mark", "span", "font", "small", "td", "th"}
+)
 _NUMBER = re.compile(r"\b\w*\d[\w.,:]*")
 _WORD = re.compile(r"[^\W\d_]+")
 _RESULTS = (
@@ -34,7 +36,7 @@ _FAILURE = re.compile(
     rf"\b(?:no|0|zero|any|keine?|aucun|sin|ningún|nessun|nenhum) "
     rf"(?:\w+ ){{0,2}}(?:{_RESULTS}|found)"
     r"|\bnothing\b.{0,30}\b(?:found|match|here)|\bfound nothing|\bsorry\b|\bdid you mean\b"
-    r"|(?:\bnot|n['’]t) (?:find|found|match)",
+    r"|(?:\bnot|n['’]t) (?:find|found|match)|\bno (?:items|products|listings|titles)\b",
     re.I,
 )
 _ECHO = re.compile(rf"\b(?:{_RESULTS}|search|query|look(?:ed|ing)|such|recherche|b[uú]s[qc])", re.I)
@@ -55,15 +57,18 @@ def read_slots(body: bytes | str, content_type: str | None, query: str) -> Slots
         body if isinstance(body, str) else html_to_unicode(content_type, body)[1]
     )
     tree.strip_tags(_UNREAD)
-    blocks: dict[int, tuple[str, list[str]]] = {}
+    blocks: dict[tuple[int, int], tuple[str, list[str]]] = {}
+    breaks = 0
     for node in tree.root.traverse(include_text=True) if tree.root else ():
-        if node.is_text_node and (text := node.text_content or "").strip():
+        if node.tag == "br":
+            breaks += 1
+        elif node.is_text_node and (text := node.text_content or "").strip():
             block = _block_around(node)
-            if block.mem_id not in blocks:
+            if (key := (block.mem_id, breaks)) not in blocks:
                 if len(blocks) == MOST_LINES:
                     break
-                blocks[block.mem_id] = _slot_of(block), []
-            blocks[block.mem_id][1].append(text[:LINE_LENGTH])
+                blocks[key] = _slot_of(block), []
+            blocks[key][1].append(text[:LINE_LENGTH])
     stem = re.escape(query.removesuffix("s") if len(query) > 4 else query)
     mention = re.compile(rf"(?<![a-z]){stem}(?:e?s)?(?![a-z])", re.I)
     slots: Slots = defaultdict(list)
@@ -112,7 +117,10 @@ def _new_records(slot: list[str], before: list[str], known: set[str], query: str
         if new or not filler:
             return new
     # Some sites fill an empty page with other records. Real results mention the query.
+    # Where all records do, a page of the same length may as well be another random draw.
     quoting = [line for line in lines if QUERY in line]
+    if len(slot) == len(before) and all(query in line.lower() for line in filler):
+        return []
     return quoting if len(filler) > 1 and len(quoting) > 0.8 * len(lines) else []
 
 

@@ -120,7 +120,7 @@ class Probe:
 
 
 def _is_rival(evidence: Evidence) -> bool:
-    return evidence.hits < ENOUGH_HITS and 2 * evidence.hits > evidence.asked
+    return evidence.hits < ENOUGH_HITS and 2 * evidence.hits >= evidence.asked
 
 
 def _promise(name: str, evidence: Evidence) -> float:
