@@ -31,6 +31,7 @@ LOG_LEVEL = "INFO"
 LOG_FORMATTER = "deepcrawl.crawl.logformatter.ThriftyLogFormatter"
 FEED_MODE = "append"
 FEED_EXPORT_ENCODING = "utf-8"
+FEED_EXPORTERS = {"csv": "deepcrawl.export.csv.FeedExporter"}
 
 SPIDER_MODULES = ["deepcrawl.crawl.spider"]
 SCHEDULER = "deepcrawl.crawl.scheduler.FrontierScheduler"

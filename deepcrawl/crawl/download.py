@@ -2,7 +2,7 @@
 
 import asyncio
 import socket
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, cast
 from urllib.request import getproxies_environment, proxy_bypass_environment  # type: ignore[attr-defined]
 
@@ -13,14 +13,12 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from yarl import URL
 
+from deepcrawl.crawl.bodies import BodyReader
 from deepcrawl.crawl.guard import Guard, GuardedResolver, PrivateAddressError
 from deepcrawl.crawl.tasks import Trouble
 from deepcrawl.forms.urls import without_credentials
 
 _HTML = frozenset({"text/html", "application/xhtml+xml", ""})
-# Only a few bodies at a time may grow past this, which bounds the memory that all can take.
-_LARGE = 384 * 1024
-_LARGE_AT_ONCE = 6
 _UNWANTED_READ = 64 * 1024  # reading a short body that is not needed saves the connection
 
 
@@ -39,7 +37,7 @@ class GuardedHandler(BaseDownloadHandler):
         }
         self._proxies = getproxies_environment()
         self._sessions: dict[bool, aiohttp.ClientSession] = {}
-        self._large_bodies = asyncio.Semaphore(_LARGE_AT_ONCE)
+        self._bodies = BodyReader()
 
     @cached_property
     def _guard(self) -> Guard:
@@ -65,21 +63,13 @@ class GuardedHandler(BaseDownloadHandler):
             limit = request.meta.get("download_maxsize", self._max_size)
             if not wanted or reply.status >= 300:
                 limit = _UNWANTED_READ
-            body = await self._read(reply.content, limit)
-        flags = [] if wanted else ["not html"]
-        return Response(request.url, reply.status, reply.raw_headers, body, flags)
+            flags = [] if wanted else ["not html"]
+            respond = partial(Response, request.url, reply.status, reply.raw_headers, flags=flags)
+            return await self._bodies.read(reply.content, limit, respond)
 
     async def close(self) -> None:
         for session in self._sessions.values():
             await session.close()
-
-    async def _read(self, stream: aiohttp.StreamReader, limit: int) -> bytes:
-        body = bytearray()
-        await _read_into(body, stream, min(limit, _LARGE))
-        if len(body) < limit and not stream.at_eof():
-            async with self._large_bodies:
-                await _read_into(body, stream, limit)
-        return bytes(body[:limit] if len(body) > limit else body)
 
     def _session(self, proxied: bool) -> aiohttp.ClientSession:
         """The user's proxy may be anywhere, so it has a session without the guarded resolver."""
@@ -106,11 +96,6 @@ def proxy_for(url: URL, proxies: dict[str, str]) -> str | None:
     if not proxy or ("no" in proxies and proxy_bypass_environment(url.raw_authority, proxies)):
         return None
     return proxy if "://" in proxy else f"http://{proxy}"
-
-
-async def _read_into(body: bytearray, stream: aiohttp.StreamReader, size: int) -> None:
-    while len(body) < size and (chunk := await stream.readany()):
-        body += chunk
 
 
 def trouble_of(error: BaseException) -> Trouble:

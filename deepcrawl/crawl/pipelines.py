@@ -102,4 +102,6 @@ class StorePipeline(Stage):
         self.spider.frontier.finish(item)
         self.count("store/pages")
         self.count("store/forms", len(item.new_forms))
+        # Scrapy keeps many finished items for a moment, and a tree is many times its page's size.
+        item.page, item.forms, item.new_forms = None, [], []
         return item

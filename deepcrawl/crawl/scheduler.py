@@ -9,7 +9,6 @@ from typing import Self, cast
 from scrapy import Request, Spider, signals
 from scrapy.core.scheduler import BaseScheduler
 from scrapy.crawler import Crawler
-from scrapy.exceptions import CloseSpider
 from scrapy.utils.defer import deferred_from_coro
 from twisted.internet.defer import Deferred
 
@@ -42,15 +41,14 @@ class FrontierScheduler(BaseScheduler):
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
 
-    def open(self, spider: Spider) -> None:
+    def open(self, spider: Spider) -> Deferred[None] | None:
         self.spider = cast(FormsSpider, spider)
-        try:
-            self.spider.join_run()
-        except DeepcrawlError as error:
-            self._note_failure(error)
-            raise CloseSpider("failed", error=True) from None
+        if self.spider.failure:
+            self._note_failure(DeepcrawlError(self.spider.failure))
+            return self.stop("failed")
         self._opened = True
         self._deadline = time.time() + self.spider.frontier.plan.max_time
+        return None
 
     def close(self, reason: str) -> Deferred[None]:
         return deferred_from_coro(self._close(reason))
@@ -74,13 +72,12 @@ class FrontierScheduler(BaseScheduler):
             self.stop("failed")
             return None
 
-    def stop(self, reason: str) -> None:
-        if not self._closing and self._crawler.engine:
-            self._closing = True
-            closing = self._crawler.engine.close_spider_async(
-                reason=reason, mode="fast", error=reason == "failed"
-            )
-            deferred_from_coro(closing)
+    def stop(self, reason: str) -> Deferred[None] | None:
+        if self._closing:
+            return None
+        self._closing = True
+        close = self._crawler.engine.close_spider_async
+        return deferred_from_coro(close(reason=reason, mode="fast", error=reason == "failed"))
 
     def _from_frontier(self) -> Request | None:
         frontier = self.spider.frontier

@@ -23,6 +23,7 @@ from deepcrawl.crawl.start import Start, origin_of, start_run
 from deepcrawl.crawl.tasks import REDIRECTS, Task
 from deepcrawl.crawl.visit import Visit
 from deepcrawl.crawl.worker import Worker
+from deepcrawl.errors import DeepcrawlError
 from deepcrawl.forms.urls import site_of
 from deepcrawl.store.frontier import has_seed_at
 
@@ -51,6 +52,10 @@ class FormsSpider(Spider):
     def update_settings(cls, settings: BaseSettings) -> None:
         if settings.get("SCHEDULER") != defaults.SCHEDULER:  # run from another project
             settings.setmodule(defaults, priority="spider")
+        # A user's components are added to these, which a crawl cannot do without.
+        for name in "ITEM_PIPELINES", "EXTENSIONS":
+            merged = getattr(defaults, name) | settings.getdict(name)
+            settings.set(name, merged, priority=settings.getpriority(name) or 0)
         # Pages pass through the pipelines, but feeds are for forms.
         feeds = {
             uri: {"item_classes": ["builtins.dict"], **options}
@@ -63,9 +68,15 @@ class FormsSpider(Spider):
         spider = super().from_crawler(crawler, *args, **kwargs)
         crawler.signals.connect(spider._item_failed, signals.item_error)
         crawler.signals.connect(spider._item_dropped, signals.item_dropped)
+        try:
+            spider._join_run()
+        except DeepcrawlError as error:
+            spider.failure = str(error)
+            # A mistyped argument must not cost the user the last feed.
+            crawler.settings.set("FEEDS", {}, priority="cmdline")
         return spider
 
-    def join_run(self) -> None:
+    def _join_run(self) -> None:
         plan = Plan.from_settings(self.settings, _listed(self.domain))
         self.started = start = self.started or start_run(
             plan, _listed(self.seeds), self.category, workers=1

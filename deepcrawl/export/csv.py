@@ -1,9 +1,10 @@
 """CSV for spreadsheets: one row a form, and no cell that can run as a formula."""
 
+import codecs
 import csv
 import re
 from collections.abc import Iterable
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
 from deepcrawl.export import Record
 from deepcrawl.export.jsonl import to_json
@@ -15,6 +16,7 @@ COLUMNS = (
 )
 # Lets `label --from` tell the rows that a person changed from the model's own verdicts.
 EXPORTED_AS = "exported_as"
+_HEADER = (*COLUMNS, EXPORTED_AS)
 CELL_LIMIT = 32_000  # Excel spills what is past 32,767 UTF-16 units into new rows
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
@@ -26,13 +28,33 @@ _FORMULA_IN_JSON = re.compile(rf";{_FORMULA}")
 
 def write(records: Iterable[Record], stream: TextIO) -> int:
     table = csv.writer(stream)
-    table.writerow([*COLUMNS, EXPORTED_AS])
+    table.writerow(_HEADER)
     count = 0
     for record in records:
-        verdict = verdict_text(record["searchable"], record["domain"])
-        table.writerow([*(_cell(record.get(name)) for name in COLUMNS), verdict])
+        table.writerow(_row(record))
         count += 1
     return count
+
+
+class FeedExporter:
+    """The same table for Scrapy's feeds, whose own CSV would let formulas through."""
+
+    def __init__(self, file: BinaryIO, **options: object) -> None:
+        self._table = csv.writer(codecs.getwriter("utf-8")(file))
+
+    def start_exporting(self) -> None:
+        self._table.writerow(_HEADER)
+
+    def export_item(self, record: Record) -> None:
+        self._table.writerow(_row(record))
+
+    def finish_exporting(self) -> None:
+        pass
+
+
+def _row(record: Record) -> list[object]:
+    verdict = verdict_text(record["searchable"], record["domain"])
+    return [*(_cell(record.get(name)) for name in COLUMNS), verdict]
 
 
 def verdict_text(searchable: bool, domain: str | None) -> str:

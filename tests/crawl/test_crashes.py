@@ -10,7 +10,6 @@ from contextlib import closing
 import pytest
 from pytest_twisted import ensureDeferred
 
-from deepcrawl import settings
 from deepcrawl.jobs.status import status
 from tests.loopback import links, search_form
 
@@ -120,7 +119,7 @@ async def test_an_exception_costs_its_page_only_and_is_counted(crawl, web, db, s
         home + "good": search_form("good"),
         home + "behind": search_form("behind"),
     }
-    crawler = await crawl(home, ITEM_PIPELINES=settings.ITEM_PIPELINES | {Saboteur: 250})
+    crawler = await crawl(home, ITEM_PIPELINES={Saboteur: 250})
     assert [form["page_url"] for form in stored()] == [home + "good"]
     assert crawler.stats.get_value("pages/failed") == status(db)["runs"][0]["errors"] == 1
     await crawl(home)

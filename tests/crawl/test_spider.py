@@ -1,3 +1,4 @@
+import csv
 import json
 
 from pytest_twisted import ensureDeferred
@@ -54,3 +55,12 @@ async def test_a_declared_opensearch_description_is_fetched(crawl, web, stored):
     }
     await crawl(HOME)
     assert [form["request"]["url"] for form in stored()] == [HOME + "find?t={searchTerms}"]
+
+
+@ensureDeferred
+async def test_a_csv_feed_holds_no_formula(crawl, web, tmp_path):
+    web.pages = {HOME: "<title>=1+1</title>" + search_form()}
+    feed = tmp_path / "forms.csv"
+    await crawl(HOME, FEEDS={str(feed): {"format": "csv"}})
+    [row] = csv.DictReader(feed.read_text().splitlines())
+    assert (row["page_title"], row["searchable"]) == ("'=1+1", "true")
