@@ -16,6 +16,7 @@ OPTIONS_PER_FORM = 10_000
 
 # In characters.
 URL = 8_000
+HOST = 260  # the longest name in DNS, and a port
 NAME = 500
 LABEL = 200
 VALUES_PER_FORM = 1_000_000

@@ -36,6 +36,8 @@ def resolve(url: str, base: str | None = None) -> str | None:
         joined: str = join_url(base or "about:blank", url)
     except ValueError:
         return None
+    if len(joined) > limits.HOST and is_http(joined) and len(host_of(joined)) > limits.HOST:
+        return None
     return _CREDENTIALS.sub(r"\1", joined) if "@" in joined else joined
 
 

@@ -39,6 +39,11 @@ def test_skipping_what_was_seen_loses_no_link(pages):
     assert sorted(found) == sorted(expected - {None})
 
 
+def test_no_host_is_longer_than_dns_allows():
+    assert normalize_url(f"http://{'a' * 300}.test/") is None
+    assert normalize_url(f"http://a.test/{'a' * 300}")
+
+
 def test_links_carry_their_words_and_place():
     html = """<meta http-equiv=refresh content="0; url=/new"><iframe src=/in name=Inner></iframe>
     <ul class=main-menu><li>Our <a href="find?utm_source=x#top">catalogue</a> online</ul>
