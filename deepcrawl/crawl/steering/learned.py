@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from deepcrawl.crawl.seeds.addresses import is_outlet
 from deepcrawl.crawl.steering.base import Steering
-from deepcrawl.crawl.steering.novelty import BARREN_LIMIT, News
+from deepcrawl.crawl.steering.novelty import BARREN_LIMIT, News, clicks_to
 from deepcrawl.crawl.steering.sitemaps import read_sitemap, sitemaps_to_try
 from deepcrawl.crawl.steering.survey import Survey
 from deepcrawl.crawl.steering.topic import Topic
@@ -32,10 +32,13 @@ if TYPE_CHECKING:
 _NEW_SITE = 0.3
 _FRONT_PAGE = 0.05
 _DOCUMENTS = {OPENSEARCH: 0.1, SITEMAP: 0.03}
-_LEAST = 1e-5
+_SECTION = 0.02  # added for a link on a site's first page, whatever it says
+_BROAD_CATEGORY = 0.2
+_LEAST = 1e-4
+_DEEPER = (0.3, 0.15)  # factors for two clicks from the first page, and for more
 
 _UNKNOWN_TOPIC = 0.3  # a link's relevance when no domain is wanted
-_OFF_TOPIC = 0.02  # the least relevance, since the page classifier can be wrong
+_OFF_TOPIC = 0.005  # the least relevance, since the page classifier can be wrong
 _ON_TOPIC = 0.25
 _OFF_TOPIC_LIMIT = 6  # requests
 _PAGES_JUDGED = 6  # of each site, besides those that link to other sites
@@ -102,6 +105,7 @@ class Learned(Steering):
         own = [entry for entry in entries if entry.site == site.name]
         outward = [e for e in entries if e.site != site.name and not is_outlet(e.link.url)]
         self._judge_page(visit, survey, outward)
+        survey.note_links(own, outward)
         for entry in outward:
             entry.score = self._entrance(entry)
         promising = [entry for entry in outward if entry.score >= _NEW_SITE * _ON_TOPIC]
@@ -121,7 +125,7 @@ class Learned(Steering):
     def _learn_from(self, visit: Visit, survey: Survey, news: News) -> None:
         site, entry, domains = visit.site, visit.entry, self._plan.domains
         paid = any(not domains or verdict.domain in domains for verdict in news.forms)
-        survey.note_page(entry, paid, news.is_listing)
+        survey.note_page(entry, paid)
         if paid:
             survey.note_relevance(1)
             self._paid.add(entry.id)
@@ -153,24 +157,34 @@ class Learned(Steering):
         listing_rate = survey.listing_rate if self._novelty.may_hop(site) else 0
         chances = self.links.score([entry.link for entry in entries]).tolist()
         for entry, chance in zip(entries, chances, strict=True):
-            link = entry.link
-            if link.url.count("/") == 3 and link.url.endswith("/"):
-                chance = max(chance, _FRONT_PAGE)
-            worth = _DOCUMENTS.get(link.place) or chance * survey.prospect(entry)
-            entry.score = _LEAST + worth * max(relevance, _OFF_TOPIC)
+            worth = _worth_inside(site, entry, chance) * max(relevance, _OFF_TOPIC)
             if listing_rate > 0.005:
-                entry.score += listing_rate * self._toward_topic(entry)
+                worth += listing_rate * self._toward_topic(entry)
+            entry.score = worth * survey.freshness(entry)
 
     def _toward_topic(self, entry: Entry) -> float:
         """The worth of the sites that a link leads to, if its site is a directory."""
         if self._topic is None:
             return _NEW_SITE * _UNKNOWN_TOPIC
-        return _OFF_TOPIC + self._topic.heading_for(entry.link) ** 2
+        # A broad category may hold the topic without saying so.
+        breadth = 1 / max(1, entry.link.url.rstrip("/").count("/") - 2)
+        return _BROAD_CATEGORY * breadth + self._topic.heading_for(entry.link) ** 2
 
     def _entrance(self, entry: Entry) -> float:
         """The worth of a link into another site."""
         link, relevance = entry.link, _UNKNOWN_TOPIC
         if self._topic:
-            relevance = max(self._topic.of_listing(link), (entry.promise or 0) / 2, _OFF_TOPIC)
+            relevance = max(self._topic.of_listing(link), (entry.promise or 0) / 3, _OFF_TOPIC)
         is_furniture = link.place in ("nav", "header", "footer", "frame")
         return _NEW_SITE * relevance * (0.3 if is_furniture else 1)
+
+
+def _worth_inside(site: Site, entry: Entry, chance: float) -> float:
+    link, clicks = entry.link, clicks_to(site, entry)
+    if link.place in _DOCUMENTS:
+        return _DOCUMENTS[link.place]
+    if link.url.count("/") == 3 and link.url.endswith("/"):
+        return max(chance, _FRONT_PAGE)
+    if clicks <= 1:
+        return chance + _SECTION
+    return _LEAST + chance * _DEEPER[clicks > 2]

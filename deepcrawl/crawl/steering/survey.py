@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from deepcrawl.crawl.steering.novelty import clicks_to
 from deepcrawl.store.tables import Queue
 
 if TYPE_CHECKING:
     from deepcrawl.crawl.site import Site
     from deepcrawl.store.frontier import Entry
 
-_DEEPER = (1.0, 1.0, 0.3, 0.15)  # by clicks from where the site was entered
 _TIRING = (0.2, 0.3)  # for each barren page in a link's section, and in its folder
 _FORMS_ASSUMED = 1.5  # how many forms' worth of belief that a site is an average one
 _AREAS_REMEMBERED = 200
@@ -42,13 +40,16 @@ class Survey:
 
     @property
     def listing_rate(self) -> float:
-        """The share of pages that list other sites. A seed is likelier to be a directory."""
-        assumed = 0.03 if self._site.hops else 0.3
+        """The share of pages that list other sites.
+
+        A seed is likelier to be a directory, above all if it is not itself on the topic.
+        """
+        assumed = (0.05 if self._site.hops else 0.5) * (1 - 0.8 * (self.relevance or 0))
         return float((assumed + self._facts["listings"]) / (3 + self._site.pages))
 
-    def prospect(self, entry: Entry) -> float:
-        """A factor on a link's chances for where it is: deep, or among barren pages."""
-        factor = _DEEPER[min(clicks_to(self._site, entry), len(_DEEPER) - 1)]
+    def freshness(self, entry: Entry) -> float:
+        """A factor on a link's worth, for the barren pages around it."""
+        factor = 1.0
         if barren := self._facts["barren"]:
             for area, tiring in zip(_areas(entry.link.url), _TIRING, strict=True):
                 factor /= 1 + tiring * barren.get(area, 0)
@@ -57,9 +58,12 @@ class Survey:
     def note_relevance(self, relevance: float) -> None:
         self._facts["topic"][self._goal] = round(max(relevance, self.relevance or 0), 3)
 
-    def note_page(self, entry: Entry, paid: bool, is_listing: bool) -> None:
+    def note_links(self, own: Sequence[Entry], outward: Sequence[Entry]) -> None:
+        listed = len({entry.site for entry in outward})
+        self._facts["listings"] += listed >= max(2, len(own) / 2)
+
+    def note_page(self, entry: Entry, paid: bool) -> None:
         facts = self._facts
-        facts["listings"] += is_listing
         if entry.queue == Queue.LINK and self._site.pages:
             facts["found"] += paid
             facts["expected"] = round(facts["expected"] + min(entry.score, 1), 3)
