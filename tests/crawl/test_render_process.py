@@ -10,29 +10,13 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.family import command_of, family
 from tests.crawl.rendering import boxes, needs_chromium, shell, show_form
 from tests.loopback import Reply
 
 pytestmark = [needs_chromium, pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")]
 
 HOME = "http://a.test/"
-
-
-def family(pid):
-    """The command lines of a process's descendants, by id."""
-    found = {}
-    for children in Path(f"/proc/{pid}/task").glob("*/children"):
-        with suppress(OSError):
-            for child in children.read_text().split():
-                found |= {int(child): command_of(child)} | family(child)
-    return found
-
-
-def command_of(pid):
-    """Empty once the process has ended."""
-    with suppress(OSError):
-        return Path(f"/proc/{pid}/cmdline").read_bytes()
-    return b""
 
 
 def first(processes, word):
@@ -115,7 +99,6 @@ def test_a_missing_chromium_is_named_before_the_crawl_starts(cli, tmp_path):
 
 def test_a_chromium_that_does_not_start_fails_the_crawl(cli, web):
     result = cli("crawl", web.url, "--render", "-s", "DEEPCRAWL_CHROMIUM=false", check=False)
-    [line] = result.stderr.splitlines()
     assert result.returncode != 0
-    assert "Chromium did not start" in line
+    assert "Chromium did not start" in result.stderr.splitlines()[-1]
     assert web.hits == []

@@ -38,6 +38,7 @@ class Renderer:
 
     def __init__(self, spider: FormsSpider, program: str) -> None:
         self._spider = spider
+        self._program = program
         config = Config.from_settings(spider.settings)
         options = {
             "executable_path": program,
@@ -79,7 +80,7 @@ class Renderer:
                 try:
                     self._browser = await self._provider.launch_browser()
                 except Error as error:
-                    raise DeepcrawlError(_why_not_started(error)) from None
+                    raise DeepcrawlError(_why_not_started(error, self._program)) from None
                 self._browser.on("disconnected", self._forget)
             return self._browser
 
@@ -115,10 +116,10 @@ class Renderer:
             await asyncio.wait_for(browser.close(), _TO_OPEN_OR_CLOSE)
 
 
-def _why_not_started(error: Error) -> str:
+def _why_not_started(error: Error, program: str) -> str:
     if "sandboxing failed" in error.message or "No usable sandbox" in error.message:
         return (
             "Chromium cannot use its sandbox here: allow user namespaces, or do without it with "
             """-s 'PLAYWRIGHT_LAUNCH_OPTIONS={"chromium_sandbox": false}'"""
         )
-    return f"Chromium did not start: {error.message.splitlines()[0]}"
+    return f"Chromium did not start: try running {program} --headless"
