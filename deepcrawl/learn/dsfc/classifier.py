@@ -5,19 +5,21 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Self
 
-import numpy as np
-
 from deepcrawl.forms import Form
 from deepcrawl.learn.archive import flatten, restore, unpack
 from deepcrawl.learn.dsfc.domain import BUILT_IN, Domain
 from deepcrawl.learn.dsfc.lexicon import DATA, Lexicon, lexicon
+from deepcrawl.learn.dsfc.opinion import Opinion, by_words
 from deepcrawl.learn.dsfc.passages import PagePassages, form_passages, page_passages
 from deepcrawl.learn.dsfc.precedents import Precedents, Sketch
 from deepcrawl.learn.dsfc.subjects import Reading, Subjects
 from deepcrawl.learn.dsfc.svm import Svms
-from deepcrawl.learn.dsfc.weights import BIASES, TRIPS, Weights
+from deepcrawl.learn.dsfc.weights import Weights
 from deepcrawl.learn.predictors import Array, sigmoid
 from deepcrawl.learn.verdict import Verdict
+
+SURE = 0.6
+"""The probability at which a form is given a domain."""
 
 Answer = tuple[str | None, float | None, str]
 """A domain, its probability, and why."""
@@ -97,54 +99,24 @@ class Dsfc:
         if margins.max() <= 0:
             return None, None, "no domain's SVM accepts its words"
         name = self.names[margins.argmax()]
-        return name, float(sigmoid(2 * margins.max())), f"{name}{_quoted(words)}"
+        return name, float(sigmoid(2 * margins.max())), f"{name}{by_words(words)}"
 
     def _weigh(self, form: Form) -> Answer:
         subjects = self._subjects
         page = self._read_page(page_passages(form))
         own = subjects.read(form_passages(form))
-        prior = self.weights.page_subjects(page.evidence)
-        chances = self.weights.form_subjects(form, own.evidence, prior)
-        domains = chances @ subjects.members
-        opinion = swayed = np.append(domains, 1 - domains.sum())
+        of_page = self.weights.page_subjects(page.evidence)
+        of_form = self.weights.form_subjects(form, own.evidence, of_page)
+        opinion = Opinion(subjects, self.weights, page, own, of_page, of_form)
+        chances = unswayed = opinion.domains
         if len(self._precedents.domains):
             sway = self._precedents.sway(Sketch.of(form, page, own), subjects.domains)
-            swayed = (opinion + sway) / (1 + sway.sum())
-        best = int(swayed.argmax())
-        name = subjects.domains[best] if best < len(domains) else None
-        if best != opinion.argmax():
-            why = f"{name or 'no domain'}, like a labelled form or an example"
-        elif name:
-            why = name + self._by_words(subjects.members[:, best], page, own)
-        else:
-            why = self._why_none(chances, prior, page, own)
-        return name, float(swayed[best]) if name else None, why
-
-    def _why_none(self, chances: Array, prior: Array, page: Reading, own: Reading) -> str:
-        nearest = int(chances.argmax())
-        if chances[nearest] >= 0.3:
-            words = self._by_words(np.arange(len(chances)) == nearest, page, own)
-            return f"no domain, nearest to {self._subjects.names[nearest]}{words}"
-        if prior[TRIPS].sum() > 0.5:
-            return "no domain, as the site sells trips but the form asks for none"
-        return "no domain, as no subject stands out"
-
-    def _by_words(self, subjects: Array, page: Reading, own: Reading) -> str:
-        """The words that did most for these subjects, by their shares and where they stand."""
-        pull = np.concatenate(
-            [
-                (reading.shares @ subjects)
-                * weights.reshape(len(reading.vectors), -1).sum(axis=1)[reading.passages]
-                for reading, weights in (
-                    (own, self.weights.form[1:-BIASES]),
-                    (page, self.weights.page[:-BIASES]),
-                )
-            ]
-        )
-        words, positions = np.unique(np.concatenate([own.words, page.words]), return_inverse=True)
-        totals = np.bincount(positions, pull)
-        best = [index for index in np.argsort(-totals)[:3] if totals[index] > 0.1]
-        return _quoted([self._subjects.lexicon.words[words[index]] for index in best])
+            chances = (unswayed + sway) / (1 + sway.sum())
+        best = _sure_of(chances)
+        name, score = (None, None) if best is None else (self.names[best], float(chances[best]))
+        if best != _sure_of(unswayed):
+            return name, score, f"{name or 'no domain'}, swayed by a labelled form or an example"
+        return name, score, opinion.why_none() if best is None else opinion.why(best)
 
     def _sketch(self, forms: Sequence[Form]) -> list[Sketch]:
         read = self._subjects.read
@@ -167,5 +139,6 @@ class Dsfc:
         return self.labelled.plus(self._sketch(examples), names)
 
 
-def _quoted(words: Sequence[str]) -> str:
-    return ", by " + ", ".join(f'"{word}"' for word in words) if words else ""
+def _sure_of(chances: Array) -> int | None:
+    best = int(chances[:-1].argmax())
+    return best if chances[best] >= SURE else None

@@ -31,7 +31,8 @@ def form_passages(form: Form) -> FormPassages:
     fields = form.fields
     visible = [field for field in fields if field.type != "hidden"]
     shown = [f"{field.label} {field.placeholder} {field.title}" for field in visible]
-    shown += [field.value for field in visible if field.type in ("submit", "text", "search")]
+    # A short value in a box is the last visitor's query; a longer one is a prompt.
+    shown += [f.value for f in visible if f.type == "submit" or f.value.count(" ") > 1]
     names = [
         _path(form.action).partition("?")[0],
         *(form.attributes.get(key, "") for key in ("id", "name", "class")),

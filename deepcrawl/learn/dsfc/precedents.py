@@ -53,8 +53,7 @@ class Precedents(NamedTuple):
     def sway(self, sketch: Sketch, names: Sequence[str]) -> Array:
         """The weight of the nearest precedent for each name, and last for no domain."""
         pages = np.maximum(self.pages @ sketch.page, SAME_HOST * (self.hosts == sketch.host))
-        likeness = np.maximum(0, (pages - UNRELATED) / (1 - UNRELATED)) * np.maximum(
-            0, self.forms @ sketch.form
-        )
-        weights = SWAY * likeness**3
-        return np.array([weights[self.domains == name].max(initial=0) for name in [*names, ""]])
+        near = np.flatnonzero(pages > UNRELATED)
+        likeness = (pages[near] - UNRELATED) / (1 - UNRELATED) * (self.forms[near] @ sketch.form)
+        matches = self.domains[near] == np.array([*names, ""])[:, None]
+        return np.asarray(SWAY * (matches * likeness).max(axis=1, initial=0) ** 3)

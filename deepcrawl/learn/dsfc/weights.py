@@ -12,7 +12,10 @@ from deepcrawl.learn.dsfc.domain import BUILT_IN, KINDS_OF_SITE
 from deepcrawl.learn.predictors import Array, sigmoid
 
 TRIPS = [list(BUILT_IN).index(name) for name in ("airfare", "rental", "hotel")]
+MEASURES = 3
 BIASES = 3
+EXTRAS = 1 + BIASES
+"""The features that follow those of the passages."""
 STRAY = 0.005
 """The chance of a form on any one subject, whatever its page is about."""
 
@@ -33,14 +36,22 @@ class Weights(NamedTuple):
         subjects[TRIPS] *= sigmoid(trip_features(form, evidence) @ self.trip)
         return subjects[:-1]
 
+    def by_passage(self) -> list[Array]:
+        """Roughly how much each passage of the page counts, and each of the form."""
+        both = self.page[:-EXTRAS], self.form[1:-EXTRAS]
+        return [weights.reshape(-1, MEASURES).sum(axis=1) for weights in both]
+
 
 def page_features(evidence: Array) -> Array:
     """A row for each subject, and a last one for a page that is about none."""
-    count = len(evidence)
-    features = np.zeros((count + 1, evidence[0].size + BIASES))
-    features[:count, :-BIASES] = evidence.reshape(count, -1)
-    features[: len(BUILT_IN), -2] = 1  # their word lists are longer, and so match more
-    features[len(BUILT_IN) : len(BUILT_IN) + len(KINDS_OF_SITE), -3] = 1
+    count, domains = len(evidence), len(BUILT_IN)
+    features = np.zeros((count + 1, evidence[0].size + EXTRAS))
+    features[:count, :-EXTRAS] = evidence.reshape(count, -1)
+    # Jobs in accounting are jobs, and books on religion are books. So a built-in domain's words
+    # count again in the host and the title or, for a form, in what it shows and offers.
+    features[:domains, -4] = evidence[:domains, 0, 0] + evidence[:domains, 2, 0]
+    features[domains : domains + len(KINDS_OF_SITE), -3] = 1
+    features[:domains, -2] = 1
     features[count, -1] = 1
     return features
 
