@@ -42,7 +42,7 @@ def web():
 
 @pytest.fixture(scope="session")
 def postgres():
-    if not (find_programs() and find_spec("psycopg")) and not os.environ.get("CI"):
+    if not (find_programs() and find_spec("psycopg")) and not os.environ.get("DEEPCRAWL_CI"):
         pytest.skip("needs PostgreSQL's server programs and the postgres extra")
     with postgres_server(fsync="off") as server:
         yield server
@@ -52,7 +52,9 @@ def postgres():
 def db(request, tmp_path):
     """Where a store is to be: a file, unless the test is marked ``on_both_databases``."""
     if getattr(request, "param", None) == "postgresql":
-        return request.getfixturevalue("postgres").new_database()
+        postgres = request.getfixturevalue("postgres")
+        request.addfinalizer(postgres.drop_databases)
+        return postgres.new_database()
     return str(tmp_path / "deepcrawl.db")
 
 

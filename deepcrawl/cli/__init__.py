@@ -4,7 +4,6 @@ Commands import their jobs when they run, so that ``--help`` stays quick.
 """
 
 import importlib
-import os
 import sys
 
 import typer
@@ -37,8 +36,7 @@ def build_app() -> typer.Typer:
     )
     app.callback()(lambda: None)
     for name in COMMAND_MODULES:
-        if os.path.exists(f"{__path__[0]}/{name}.py"):  # noqa: PTH110
-            app.add_typer(importlib.import_module(f"{__name__}.{name}").app)
+        app.add_typer(importlib.import_module(f"{__name__}.{name}").app)
     return app
 
 

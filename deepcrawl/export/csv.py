@@ -40,10 +40,13 @@ class FeedExporter:
     """The same table for Scrapy's feeds, whose own CSV would let formulas through."""
 
     def __init__(self, file: BinaryIO, **options: object) -> None:
-        self._table = csv.writer(codecs.getwriter("utf-8")(file))
+        self._is_new = not file.seekable() or file.tell() == 0
+        # Excel needs the byte-order mark to read UTF-8.
+        self._table = csv.writer(codecs.getwriter("utf-8-sig" if self._is_new else "utf-8")(file))
 
     def start_exporting(self) -> None:
-        self._table.writerow(_HEADER)
+        if self._is_new:
+            self._table.writerow(_HEADER)
 
     def export_item(self, record: Record) -> None:
         self._table.writerow(_row(record))

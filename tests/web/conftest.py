@@ -29,7 +29,7 @@ def address(db):
 def chromium():
     """A browser and its thread: Playwright cannot share one with Twisted's event loop."""
     executable = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not (executable and find_spec("playwright")) and not os.environ.get("CI"):
+    if not (executable and find_spec("playwright")) and not os.environ.get("DEEPCRAWL_CI"):
         pytest.skip("needs Chromium and Playwright")
     from playwright.sync_api import sync_playwright
 
