@@ -43,8 +43,8 @@ _ON_TOPIC = 0.25
 _OFF_TOPIC_LIMIT = 6  # requests
 _PAGES_JUDGED = 6  # of each site, besides those that link to other sites
 _OTHER_DOMAIN = 0.2  # the reward for a searchable form that is not wanted
-_TIRING = 0.15  # for each request since a site last paid
-_EXPLORE_EVERY = 8  # barren requests
+_TIRING = 0.15  # for each page since a site last paid
+_EXPLORE_EVERY = 15  # barren requests
 _KEPT_OF_SITEMAP = 100
 _RESCORE_EVERY = 200  # pages, or sooner after a find
 _SAVE_EVERY = 30.0  # seconds
@@ -80,7 +80,8 @@ class Learned(Steering):
         off_topic = site.hops and survey.relevance is not None and survey.relevance < _ON_TOPIC
         if site.barren >= (_OFF_TOPIC_LIMIT if off_topic else BARREN_LIMIT):
             return None
-        return min(entry.score * survey.richness / (1 + _TIRING * site.barren), 100)
+        barren_pages = min(site.barren, site.pages)  # a dead link says little about a site
+        return min(entry.score * survey.richness / (1 + _TIRING * barren_pages), 100)
 
     def reward(self, path: Sequence[Entry]) -> None:
         if path and path[0].id in self._paid:
