@@ -48,6 +48,10 @@ class Server:
         self.execute(f"CREATE DATABASE {name} {options}")
         return f"{self.url}/{name}"
 
+    def drop_databases(self):
+        for (name,) in self.execute("SELECT datname FROM pg_database WHERE datname ^@ 'store'"):
+            self.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
 
 @contextmanager
 def postgres_server(**settings):
