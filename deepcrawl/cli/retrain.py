@@ -34,6 +34,8 @@ def retrain(db: Database = settings.DEEPCRAWL_DB) -> None:
     )
     for title, errors in rows.items():
         typer.echo(line(title, *(f"{count:,}" for count in errors)))
+    if count := result.comparison.overruled:
+        typer.echo(f"Shipped examples left out, as your labels overrule them: {count:,}")
     if result.switch:
         typer.echo(f"Adopted {result.new}. {_changes(result.switch)}")
         typer.echo(f"To go back: deepcrawl models use {result.old}", err=True)

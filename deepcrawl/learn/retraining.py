@@ -5,16 +5,15 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.neighbors import NearestNeighbors
 
 from deepcrawl.forms import Form
 from deepcrawl.learn.archive import unpack
 from deepcrawl.learn.dsfc import Dsfc
 from deepcrawl.learn.examples import Examples, keys_of, sites_of
-from deepcrawl.learn.fitting import fit, folds_of, matrix_of, scores_of
+from deepcrawl.learn.fitting import fit, folds_of, scores_of
 from deepcrawl.learn.model import DATA, Answers, HeldOut, Model
+from deepcrawl.learn.overruling import overruled
 from deepcrawl.learn.predictors import Array
-from deepcrawl.learn.stages import Stages
 from deepcrawl.learn.verdict import Verdict
 
 EXAMPLES = DATA / "examples.npz"
@@ -22,9 +21,6 @@ FOLDS = 5
 LABEL_WEIGHT = 5
 """How many shipped examples a user's label counts for, until there are ``MANY_LABELS``."""
 MANY_LABELS = 200
-NEIGHBOURS = 25
-VOTES = 3
-"""A shipped example gives way to this many labels that have it among their ``NEIGHBOURS``."""
 
 
 class Errors(NamedTuple):
@@ -40,6 +36,8 @@ class Comparison:
     shipped: Errors
     labels: Errors
     domains: Errors
+    overruled: int
+    """How many real shipped examples were left out because the labels contradict their kind."""
 
     @property
     def total(self) -> Errors:
@@ -61,7 +59,8 @@ def retrained(
     own = _user_examples(labels)
     shipped = Examples.from_arrays(unpack(EXAMPLES.read_bytes()))
     shipped = shipped[~np.isin(shipped.keys, own.keys)]
-    examples = shipped + own
+    wrong = overruled(shipped, own, scores_of(Model.shipped().stages, own))
+    examples = shipped[~wrong] + own
     real = examples[examples.real]
     new = held_out(examples, unlabelled, paper=paper)
     before = _as_when_unseen(old.held_out.searchable, real.keys, scores_of(old.stages, real) >= 0.5)
@@ -70,8 +69,8 @@ def retrained(
         for rows in np.split(np.arange(len(real)), [len(real) - len(own)])
     ]
     dsfc, tags, domain_errors = _retrained_dsfc(old, domains)
-    model = Model(old.version, _fit(examples, unlabelled, paper=paper), dsfc, HeldOut(new, tags))
-    return model, Comparison(errors[0], errors[1], domain_errors)
+    model = Model(old.version, fit(examples, unlabelled, paper=paper), dsfc, HeldOut(new, tags))
+    return model, Comparison(errors[0], errors[1], domain_errors, int(shipped.real[wrong].sum()))
 
 
 def held_out(examples: Examples, pool: Examples | None = None, *, paper: bool) -> Answers:
@@ -79,27 +78,8 @@ def held_out(examples: Examples, pool: Examples | None = None, *, paper: bool) -
     answers = np.zeros(len(examples), bool)
     for fold in folds_of(examples.sites, FOLDS):
         fold &= examples.real
-        answers[fold] = scores_of(_fit(examples[~fold], pool, paper=paper), examples[fold]) >= 0.5
+        answers[fold] = scores_of(fit(examples[~fold], pool, paper=paper), examples[fold]) >= 0.5
     return Answers(examples.keys[examples.real], answers[examples.real])
-
-
-def _fit(examples: Examples, pool: Examples | None, *, paper: bool) -> Stages:
-    return fit(examples[~_overruled(examples)], pool, paper=paper)
-
-
-def _overruled(examples: Examples) -> Array:
-    """The shipped examples that lie nearest to several of the user's, and say the opposite.
-
-    Left in, they would confine what a few labels teach to forms that look just like those.
-    """
-    own, shipped = np.flatnonzero(examples.weights > 1), np.flatnonzero(examples.weights <= 1)
-    if not len(own):
-        return np.zeros(len(examples), bool)
-    matrix = matrix_of(examples)
-    search = NearestNeighbors(n_neighbors=NEIGHBOURS, metric="cosine").fit(matrix[shipped])
-    nearest = shipped[search.kneighbors(matrix[own], return_distance=False)]
-    opposed = nearest[examples.labels[nearest] != examples.labels[own, None]]
-    return np.bincount(opposed, minlength=len(examples)) >= VOTES
 
 
 def _user_examples(labels: Sequence[tuple[Form, bool]]) -> Examples:
