@@ -61,9 +61,10 @@ class RenderPipeline(Stage):
             logger.warning("Could not render %s: %s", item.url, rendering.problem)
             self.count("render/failed")
         paid = _add(rendering, item, links_pay=SHELL in signs)
-        if not paid and not rendering.whole:
+        failed = not paid and (bool(rendering.problem) or (SHELL in signs and not rendering.whole))
+        if failed:
             put_off(item)
-        trials.note(signs, paid, failed=not rendering.whole)
+        trials.note(signs, paid, failed)
         self.count("render/paid", paid)
         self.count("render/forms", len(item.rendered_forms))
         return item

@@ -18,11 +18,17 @@ PROMISING = "promising"
 
 _SCRIPT = re.compile(rb"<script\b(?![^<>]{0,200}json)", re.I)
 _CONTACT = re.compile(r"e-?mail|newsletter|subscri", re.I)
-_DATABASE = re.compile(r"catalog|database|finder|\bopac\b|advanced|explorer", re.I)
-_CUSTOM_ELEMENT = re.compile(rb"<[a-z]+-[a-z-]+(?:\s[^<>]{0,500})?>\s*</")
-_EMPTY_ELEMENT = re.compile(rb"<(?:div|section|main|span)(\s[^<>]{1,500})>\s*</", re.I)
-_MOUNT_NAME = re.compile(r"""\bid=["']?(?:[\w-]*[_-])?(?:app|root|mount|widget|form)\b""", re.I)
-_BUILDS_CONTROLS = re.compile(rb"""attachShadow\(|createElement\(\s*["'](?:form|input)""")
+_DATABASE = re.compile(r"catalog|database|finder|\bopac\b", re.I)
+# An element that waits to be filled: a custom one, or one with an id.
+_PLACEHOLDER = re.compile(
+    rb"""<(?:([a-z]{1,40}-[a-z-]{1,60})|(?:div|section|main)\s[^<>]{0,300}?(?<![\w-])id=["']?([\w-]{1,80}))"""
+    rb"""[^<>]{0,500}>\s{0,200}(?:Loading[^<]{0,40})?</"""
+)
+_MOUNT_NAME = re.compile(r"(?:^|[_-])(?:app|root|mount|widget|form)$|^<", re.I)
+_LINKED_IMAGE = re.compile(rb"<a\s[^<>]{1,500}>\s{0,200}<img|<area\s", re.I)
+_BUILDS_CONTROLS = re.compile(
+    rb"""attachShadow\(|createElement\(\s*["'](?:form|input)|["'`]<form[\s>]"""
+)
 
 
 def has_scripts(body: bytes) -> bool:
@@ -49,29 +55,38 @@ def _may_search(form: Form) -> bool:
 
 def is_shell(visit: Visit) -> bool:
     """An application's empty frame, around which there is no search."""
-    page = visit.page
-    if page is None or not page.looks_scripted:
+    page, body = visit.page, visit.body
+    if page is None or not page.looks_scripted or not has_scripts(body):
         return False
-    return has_scripts(visit.body) and not offers_search(visit.forms)
+    is_picture_menu = _LINKED_IMAGE.search(body) and not _placeholders(body)
+    return not is_picture_menu and not offers_search(visit.forms)
 
 
 def is_promising(visit: Visit) -> bool:
     """A page that announces a search, or keeps room for one, and has none of its own."""
-    page, link, body = visit.page, visit.entry.link, visit.body
+    page, entry, body = visit.page, visit.entry, visit.body
     if page is None or not has_scripts(body):
         return False
-    names = f"{link.text[:60]} {visit.url.partition('?')[0].split('/', 3)[3]} {page.context.title}"
-    if announces_search(names):
-        # The box that is on all of a site's pages is not the search that was announced.
-        own = (f for f in visit.forms if visit.site.forms.get(f.id) in (None, visit.entry.id))
-        return not offers_search(own)
+    steps = visit.url.partition("?")[0].split("/")[3:]
+    name = next((step for step in reversed(steps) if step and not step.startswith("index")), "")
+    announced = announces_search(f"{entry.link.text[:60]} {name[:40]}")
+    announced = announced or bool(SEARCH_WORD.match(page.context.title))
     if offers_search(visit.forms):
-        return False
-    empty = " ".join(tag.decode("latin-1") for tag in _EMPTY_ELEMENT.findall(body))
-    if SEARCH_WORD.search(empty) or _BUILDS_CONTROLS.search(body):
-        return True
-    is_entrance = visit.entry.depth == 0 or not visit.site.pages
-    return is_entrance and bool(_MOUNT_NAME.search(empty) or _CUSTOM_ELEMENT.search(body))
+        # The box that is on all of a site's pages is not the search that was announced.
+        own = (form for form in visit.forms if visit.site.forms.get(form.id) in (None, entry.id))
+        return announced and not offers_search(own) and _keeps_room(body, for_anything=True)
+    return announced or _keeps_room(body, for_anything=entry.depth == 0 or not visit.site.pages)
+
+
+def _keeps_room(body: bytes, for_anything: bool) -> bool:
+    return bool(_BUILDS_CONTROLS.search(body)) or any(
+        SEARCH_WORD.search(name) or (for_anything and _MOUNT_NAME.search(name))
+        for name in _placeholders(body)
+    )
+
+
+def _placeholders(body: bytes) -> list[str]:
+    return [f"<{tag.decode()}>" if tag else id_.decode() for tag, id_ in _PLACEHOLDER.findall(body)]
 
 
 def signs_of(visit: Visit) -> list[str]:
