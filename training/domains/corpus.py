@@ -10,6 +10,7 @@ from deepcrawl.forms import Form
 from deepcrawl.forms.urls import site_of
 from deepcrawl.learn.dsfc import BUILT_IN
 from deepcrawl.learn.model import Model
+from deepcrawl.learn.verdict import Verdict
 from training.domains.subjects import read_table
 from training.searchable.corpora import Labelled, formasaurus_forms, page_forms, site_forms
 
@@ -70,7 +71,10 @@ def _other_examples(corpus: Iterable[Labelled], source: str) -> Iterator[Example
 def _main_part(forms: list[Form]) -> Form:
     """A page-wide <form> is read as several. Its label is meant for the search among them."""
     if len(forms) > 1:
-        verdicts = Model.shipped().classify(forms)
+        # Not `classify`: the DSFC that is being rebuilt may be out of step with the code.
+        model, verdicts = Model.shipped(), [Verdict() for _ in forms]
+        model.gate(forms, verdicts)
+        model.decide(forms, verdicts)
         forms = [f for f, v in zip(forms, verdicts, strict=True) if v.searchable] or forms
     return max(forms, key=lambda form: sum(field.type != "hidden" for field in form.fields))
 

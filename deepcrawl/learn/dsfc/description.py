@@ -82,7 +82,7 @@ def _is_rare(word: str, known: Lexicon) -> bool:
 
 
 def _words_of_examples(domain: Domain, centre: Array, known: Lexicon) -> Array:
-    """The words on the example pages that are uncommon elsewhere and not far from the description."""
+    """The examples' words that are uncommon elsewhere and not far from the description."""
     found = [
         word
         for form in domain.examples
