@@ -88,6 +88,8 @@ class GuardedHandler(BaseDownloadHandler):
                 read_bufsize=64 * 1024,
                 max_field_size=64 * 1024,
             )
+            # It would ask again at once after a dropped connection, before the delay is over.
+            self._sessions[proxied]._retry_connection = False
         return self._sessions[proxied]
 
 

@@ -43,6 +43,10 @@ class Holdings:
             if low := site.running_low(least):
                 self._refill(connection, site, low)
                 self._offer_if_idle(site)
+            # A redirect can settle a seed unnoticed, and the budget would be kept for it for ever.
+            if site.seeds and not site.tasks and not site.best(Queue.SEED):
+                site.seeds = 0
+                self._frontier.ledger.touched.add(site)
 
     def rescore(self, connection: Connection, credit: int) -> None:
         """Score waiting links with what the steering knows now, about ``credit`` of them."""

@@ -1,7 +1,9 @@
 """Fitting the process to a broad crawl."""
 
+import asyncio
 import gc
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Self
 
@@ -9,6 +11,7 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
+_NAME_LOOKUPS_AT_ONCE = 64
 _OPEN_FILES = 10_240  # each site keeps a connection between its turns
 
 
@@ -28,6 +31,7 @@ class ProcessTuning:
     def spider_opened(self) -> None:
         gc.freeze()
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        asyncio.get_event_loop().set_default_executor(ThreadPoolExecutor(_NAME_LOOKUPS_AT_ONCE))
         if sys.platform != "win32":
             import resource
 

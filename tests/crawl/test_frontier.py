@@ -49,6 +49,15 @@ async def test_every_seed_goes_before_any_link(crawl, web):
 
 
 @ensureDeferred
+async def test_a_seed_settled_by_another_ones_redirect_frees_its_share(crawl, web, monkeypatch):
+    monkeypatch.setattr(ledger.Ledger, "capacity", 2)
+    seeds = [HOME + name for name in "abcd"]
+    web.pages, web.fallback = {seeds[0]: redirect("/d")}, links(*"wxyz")
+    await crawl(*seeds, DEEPCRAWL_MAX_PAGES=5, DEEPCRAWL_MAX_TIME=20)
+    assert len(web.fetched) == 1 + 5
+
+
+@ensureDeferred
 async def test_without_seeds_the_stored_ones_are_used(crawl, web):
     web.pages = {HOME: links("/a")}
     await crawl(HOME, DEEPCRAWL_MAX_PAGES=1)

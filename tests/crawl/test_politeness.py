@@ -87,10 +87,10 @@ async def test_the_delay_covers_subdomains_redirects_and_retries(crawl, web):
     web.pages = {
         HOME: links("/moved", "http://shop.a.test/"),
         HOME + "moved": redirect("/flaky"),
-        HOME + "flaky": in_turn(Reply("", 500), "fine"),
+        HOME + "flaky": in_turn(None, None, "fine"),
     }
     await crawl(HOME, DOWNLOAD_DELAY=0.1)
-    assert len(web.hits) == 7
+    assert len(web.hits) == 8
     assert min(gaps(web.hits)) >= 0.1
 
 
