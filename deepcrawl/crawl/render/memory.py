@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from deepcrawl.crawl.site import Site
     from deepcrawl.crawl.visit import Visit
 
+RENDERING_RUN = "render_run"
+"""The key of the last run to render the site, if no page has been read without rendering since."""
+
 # How many renderings in a row may bring nothing: before the site has ever paid, and after.
 _TRIALS = {SHELL: (4, 15), PROMISING: (2, 6)}
 _FAILURE = 0.5  # of a trial: a page that hangs says little about the next
@@ -76,7 +79,7 @@ def put_off(visit: Visit) -> None:
 def note_unrendered(visit: Visit, run_id: int) -> bool:
     """For a crawl that does not render. True for the run's first sign that the site needs it."""
     site = visit.site
-    site.memory.pop("render_validators", None)
+    site.memory.pop(RENDERING_RUN, None)
     # Looking closely at every page would slow the crawl.
     is_early = site.pages <= _FIRST_PAGES or visit.entry.depth == 0
     if not is_early and (len(visit.links) >= _FEW_LINKS or visit.body.count(b"<a ") >= _FEW_LINKS):

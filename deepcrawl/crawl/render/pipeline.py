@@ -14,7 +14,7 @@ from scrapy.utils.defer import deferred_from_coro
 
 from deepcrawl.crawl.pipelines import Stage
 from deepcrawl.crawl.plan import renders
-from deepcrawl.crawl.render.memory import Trials, put_off, rendered_before
+from deepcrawl.crawl.render.memory import RENDERING_RUN, Trials, put_off, rendered_before
 from deepcrawl.crawl.render.signs import SHELL, offers_search, signs_of
 from deepcrawl.errors import DeepcrawlError
 from deepcrawl.forms import Link
@@ -110,16 +110,17 @@ class RenderPipeline(Stage):
         deferred_from_coro(closing)
 
     def _sites_leased(self, connection: Connection, sites: list[Site]) -> None:
-        """Only the validators that this stage has let stand may be used."""
-        unchecked = [site for site in sites if "render_validators" not in site.memory]
+        frontier = self.spider.frontier
+        # Only the validators that this stage has let stand may be used.
+        unchecked = [site for site in sites if RENDERING_RUN not in site.memory]
         forget_validators(connection, [site.name for site in unchecked])
-        for site in unchecked:
-            site.memory["render_validators"] = True
-            for entry in site.listed.values():
-                entry.etag = entry.last_modified = None
+        for entry in (entry for site in unchecked for entry in site.listed.values()):
+            entry.etag = entry.last_modified = None
         for site in sites:
-            site.memory.pop("unrendered", None)  # they were made due when the run began
-        self.spider.frontier.ledger.touched.update(sites)
+            if site.memory.get(RENDERING_RUN) != frontier.run_id:
+                site.memory[RENDERING_RUN] = frontier.run_id
+                site.memory.pop("unrendered", None)  # they were made due when the run began
+                frontier.ledger.touched.add(site)
 
 
 def _add(rendering: Rendering, visit: Visit, links_pay: bool) -> bool:

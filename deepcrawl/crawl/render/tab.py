@@ -13,6 +13,7 @@ from playwright.async_api import BrowserContext, Error, Frame
 from playwright.async_api import Page as BrowserPage
 from w3lib.encoding import resolve_encoding
 
+from deepcrawl.crawl.download import describe
 from deepcrawl.crawl.render.signs import announces_search
 from deepcrawl.forms import Page, limits, read_page
 from deepcrawl.forms.urls import is_http, normalize_url
@@ -55,7 +56,7 @@ class Tab:
             if not work.done():
                 rendering.problem = "the page hangs"
             elif error := work.exception():
-                rendering.problem = f"the browser failed ({str(error).partition(chr(10))[0][:100]})"
+                rendering.problem = describe(error)
         finally:
             work.cancel()
             await asyncio.wait([work])
@@ -99,10 +100,9 @@ class Tab:
                 loaded = now
             if now - max(changed, loaded) > _QUIET and not any(s["timers"] for s in states):
                 return True
-            # Something that polls or ticks need not be waited out, unless the page is still bare.
-            if now - (changed if any(s["boxes"] for s in states) else max(changed, loaded)) > (
-                _PATIENCE + self._traffic.waited
-            ):
+            # Something that polls need not be waited out, unless the page is still bare.
+            since = changed if any(state["boxes"] for state in states) else max(changed, loaded)
+            if now - since > _PATIENCE + self._traffic.waited:
                 return not self._traffic.pending
         return False
 
