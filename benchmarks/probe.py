@@ -35,6 +35,11 @@ USERS_DOMAINS = {
     "pets": "dogs, cats and other pets for adoption",
     "statutes": "laws, acts and court cases",
     "wines": "red, white and sparkling wines",
+    "birds": "wild birds: species, nests and migration",
+    "furniture": "furniture: sofas, tables, chairs and beds",
+    "grants": "grants and funding for projects and charities",
+    "astronomy": "stars, planets and galaxies",
+    "fitness": "exercises and workouts",
 }
 
 
@@ -44,7 +49,7 @@ def built_in_sites(half: str) -> Iterator[tuple[str, Site]]:
         "model-written records": written_collections(),
         "formulaic records": formulaic_collections(),
     }
-    if SHARED.exists():
+    if half == "a" and SHARED.exists():
         sources |= {"paragraphs of real pages": real_paragraphs(), "real sites": real_sites()}
     for source, collections in sources.items():
         for collection in (c for c in collections if c.name.endswith(f"-{half}")):

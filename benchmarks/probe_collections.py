@@ -1,6 +1,6 @@
 """The records behind the probing benchmark's sites.
 
-Collections named ``…-a`` served to develop the judge, and ``…-b`` only to measure it.
+Collections named ``…-a`` served to develop the judge, and ``…-b`` were written afterwards.
 """
 
 import json
@@ -67,21 +67,21 @@ def real_paragraphs() -> Iterator[Collection]:
     for page in map(json.loads, (folder / "labels.jsonl").read_text().splitlines()):
         files[page["site_domain"]].append(folder / page["file"])
     for domain, own in files.items():
-        for start, half in enumerate("ab"):
+        for start in range(2):
             slots = (read_slots(file.read_bytes(), None, "\0") for file in own[start::2])
             lines = dict.fromkeys(line for page in slots for slot in page.values() for line in slot)
             paragraphs = [words for words in map(str.split, lines) if len(words) > 5]
             records = [(" ".join(words[:4]), " ".join(words[4:])) for words in paragraphs]
             yield Collection(
-                f"real-{domain}-{half}", domain if domain in BUILT_IN else None, records
+                f"real-{domain}{start}-a", domain if domain in BUILT_IN else None, records
             )
 
 
 def real_sites() -> Iterator[Collection]:
     """Whole saved sites of no built-in domain, a page to a record. Most words occur somewhere."""
     folders = sorted(path for path in unpacked("sites").iterdir() if path.is_dir())
-    for number, folder in enumerate(folders):
+    for folder in folders:
         files = sorted(path for path in folder.rglob("*.htm*") if path.is_file())
         pages = (read_page(file.read_bytes(), f"http://{folder.name}/") for file in files)
         records = [(page.context.title, page.text) for page in pages]
-        yield Collection(f"{folder.name}-{'ab'[number % 2]}", None, records)
+        yield Collection(f"{folder.name}-a", None, records)

@@ -23,6 +23,7 @@ from deepcrawl.jobs.schedule.job import LAST_RUN, Job
 from deepcrawl.jobs.schedule.values import Mistake, Reader, read_table, several, text, under
 from deepcrawl.learn.dsfc import BUILT_IN
 from deepcrawl.store import Store
+from deepcrawl.store.database import store_url
 from deepcrawl.store.labels import domain_names
 
 LARGEST_FILE = 2**20
@@ -115,7 +116,7 @@ class ScheduleFile:
             raise Mistake("cron", 'missing; say when the job runs, like cron = "30 3 * * mon"')
         db = self.db or given.get("db", self.default_db)
         with under("db"):
-            Store.exists(db)  # refuses a malformed URL
+            store_url(db)  # refuses a malformed one
         with under("domains"):
             _check_domains(given.get("domains", []), db)
         for number, export in enumerate(given.get("exports", []), 1):
@@ -124,7 +125,8 @@ class ScheduleFile:
         if given.get("render"):
             with under("render"):
                 Plan.from_settings({"DEEPCRAWL_RENDER": True})  # is the extra installed?
-        if not given.get("seeds") and not Store.exists(db):  # a store's own seeds will do
+        may_have_seeds = "://" in db or Store.exists(db)
+        if not given.get("seeds") and not may_have_seeds:
             with under("seeds"):
                 shipped_lists(given.get("domains", []))
         beside = self.path if "://" in db else Path(db).expanduser().absolute()
@@ -223,10 +225,11 @@ def _since(value: Any) -> str:
 
 def _check_domains(names: list[str], db: str) -> None:
     known = list(BUILT_IN)
-    if not set(names) <= set(known) and Store.exists(db):
+    if not set(names) <= set(known):
         try:
-            with Store.open(db) as store, store.read() as connection:
-                known = list(domain_names(connection))
+            if Store.exists(db):
+                with Store.open(db) as store, store.read() as connection:
+                    known = list(domain_names(connection))
         except StoreError:
             return  # no mistake of the file's: the job reports it, and the others run
     for name in names:

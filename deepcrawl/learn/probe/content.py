@@ -25,8 +25,7 @@ def content_of(records: Iterable[str], dsfc: Dsfc) -> tuple[dict[str, float], fl
 
 @lru_cache(maxsize=20_000)
 def _shares(record: str, dsfc: Dsfc) -> Array:
-    known, topics = lexicon(), dsfc.topics(record)
-    mass = known.mass(np.array(known.find(record), np.intp))[:-1]  # the last is no subject
+    topics, mass = dsfc.topics(record), _mass(record)
     others = mass[_other_subjects(dsfc)] / (1 + mass.sum())
     return np.concatenate([[topics[name] for name in dsfc.names], others])
 
@@ -35,9 +34,16 @@ def _shares(record: str, dsfc: Dsfc) -> Array:
 def _other_subjects(dsfc: Dsfc) -> list[int]:
     """The lexicon's subjects that no domain of the user's stands for."""
     known = lexicon()
-    own = [name for name in dsfc.names if name not in BUILT_IN]
+    taken = {int(_mass(domain.description).argmax()) for domain in dsfc.domains}
+    own = [domain.name for domain in dsfc.domains]
     return [
         subject
         for subject in range(len(BUILT_IN), len(known.subjects) - 1)
-        if sum(dsfc.topics(known.telling[subject])[name] for name in own) < 0.5
+        if subject not in taken
+        and sum(dsfc.topics(known.telling[subject])[name] for name in own) < 0.5
     ]
+
+
+def _mass(text: str) -> Array:
+    known = lexicon()
+    return known.mass(np.array(known.find(text), np.intp))[:-1]  # the last is no subject

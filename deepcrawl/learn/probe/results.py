@@ -48,6 +48,10 @@ class Results:
     count: int
     text: str
     """Without the query: a page that has a word because it was asked for proves nothing by it."""
+    doubtful: bool
+    """Lines only took the place of others, as advertisements do."""
+    restless: bool
+    """The page has no results, and still is not the empty page."""
 
 
 def read_slots(body: bytes | str, content_type: str | None, query: str) -> Slots:
@@ -97,31 +101,33 @@ def compare(page: Slots, empty: Slots, query: str) -> Results:
     """The results on ``page``, the answer to ``query``; ``empty`` answered the nonsense query."""
     # A menu that happens to have the query in it is masked on one page only.
     known = {_shape(line, query) for lines in empty.values() for line in lines}
-    found = [_new_records(lines, empty.get(slot, []), known, query) for slot, lines in page.items()]
-    records = [line for lines in found for line in lines]
-    count = max((len(lines) for lines in found), default=0)
-    stated, always_stated = _stated_counts(page), _stated_counts(empty)
-    if not always_stated:  # a page that finds nonsense makes its counts up
-        count = max(stated, default=count)
-    text = "\n".join(dict.fromkeys(records)).replace(QUERY, "")
-    return Results(count, text[:RESULT_TEXT])
-
-
-def _new_records(slot: list[str], before: list[str], known: set[str], query: str) -> list[str]:
-    if {_shape(line, query) for line in slot} == {_shape(line, query) for line in before}:
-        return []
-    lines = [line for line in slot if not _is_message(line)]
-    filler = [line for line in before if QUERY not in line and not _is_message(line)]
-    if not filler or (len(lines) > len(filler) and len(slot) > len(before)):
+    added, replaced, changed = [], [], False
+    for slot, now in page.items():
+        before = empty.get(slot, [])
+        if {_shape(line, query) for line in now} == {_shape(line, query) for line in before}:
+            continue
+        lines = [line for line in now if not _is_message(line)]
+        filler = [line for line in before if QUERY not in line and not _is_message(line)]
         new = [line for line in lines if _shape(line, query) not in known]
-        if new or not filler:
-            return new
-    # Some sites fill an empty page with other records. Real results mention the query.
-    # Where all records do, a page of the same length may as well be another random draw.
-    quoting = [line for line in lines if QUERY in line]
-    if len(slot) == len(before) and all(query in line.lower() for line in filler):
-        return []
-    return quoting if len(filler) > 1 and len(quoting) > 0.8 * len(lines) else []
+        quoting = [line for line in lines if QUERY in line]
+        if not filler or (new and len(lines) > len(filler) and len(now) > len(before)):
+            added.append(new)
+        elif len(quoting) > 0.8 * len(lines):  # in place of a notice, or of popular records
+            (replaced if len(now) == len(before) else added).append(quoting)
+        elif new and all(QUERY in line for line in new):
+            replaced.append(new)
+        else:
+            changed = True
+    found = added + replaced if any(added) else replaced
+    count = max(map(len, found), default=0)
+    stated = [] if _stated_counts(empty) else _stated_counts(page)  # or else they are made up
+    text = "\n".join(dict.fromkeys(line for lines in found for line in lines))
+    return Results(
+        count=max(stated, default=count),
+        text=text.replace(QUERY, "")[:RESULT_TEXT],
+        doubtful=not (any(added) or stated),
+        restless=changed and not count and not stated,
+    )
 
 
 def _shape(line: str, query: str) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 from deepcrawl.forms import Form
 from deepcrawl.learn.dsfc import BUILT_IN, Dsfc
-from deepcrawl.learn.probe.judge import THRESHOLD, Evidence, Finding, decide, weigh
+from deepcrawl.learn.probe.judge import Evidence, Finding, credible, decide, weigh
 from deepcrawl.learn.probe.queries import ANY_DOMAIN, NONSENSE, telling_queries
 from deepcrawl.learn.probe.results import Slots, compare, read_slots
 
@@ -15,7 +15,7 @@ MOST_FAILURES = 3
 FIRST_ROUND = 13
 """So many domains are candidates; the other queries go to those that show promise."""
 ENOUGH_HITS = 3
-CONVINCING = 0.9
+CONVINCING_ODDS = 3
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Probe:
         elif choice := self._choose():
             domain, query = choice
             results = compare(read_slots(body, content_type, query), self._empty, query)
-            self._findings.append(Finding(query, domain, results.count, results.text))
+            self._findings.append(Finding(query, domain, *astuple(results)))
             self._evidence = weigh(self._findings, self._dsfc)
 
     def fail(self, sent: bool = True) -> None:
@@ -73,12 +73,13 @@ class Probe:
     def outcome(self) -> Outcome:
         finished = self.next_query() is None
         domain, score = (finished and decide(self._evidence)) or (None, None)
+        matches = {finding.query: finding.count for finding in credible(self._findings)}
         record = {
             "finished": finished,
-            "answered": any(finding.count for finding in self._findings),
+            "answered": any(matches.values()),
             "requests": self.requests,
             "failures": len(self._failed),
-            "matches": {finding.query: finding.count for finding in self._findings},
+            "matches": matches,
             "domain": domain,
         }
         state = {
@@ -107,11 +108,11 @@ class Probe:
         common, evidence = waiting.pop(ANY_DOMAIN, None), self._evidence
         if unasked := [name for name in waiting if not evidence[name].asked]:
             return unasked[0], waiting[unasked[0]]
-        leader = max(evidence.values(), key=lambda own: own.strength)
-        sampled = any(f.count > 1 for f in self._findings if f.domain == ANY_DOMAIN)
-        if common and not sampled and leader.strength < THRESHOLD:
+        leader = max(evidence.values(), key=lambda own: own.odds)
+        sampled = any(f.count > 1 for f in credible(self._findings) if f.domain == ANY_DOMAIN)
+        if common and not sampled and leader.odds < 0:
             return ANY_DOMAIN, common
-        if leader.hits >= ENOUGH_HITS and leader.strength >= CONVINCING:
+        if leader.hits >= ENOUGH_HITS and leader.odds >= CONVINCING_ODDS:
             waiting = {name: waiting[name] for name in waiting if _is_rival(evidence[name])}
         if not waiting:
             return None

@@ -34,14 +34,20 @@ def test_a_stated_count_is_believed_unless_nonsense_has_one_too():
         ("<p>Buy JAZZ records now</p>", f"<p>Buy {NONSENSE.upper()} records now</p>"),
         ("<p>Took 0.31 s, id 9f3a</p>", "<p>Took 1.2 s, id 77c0</p>"),
         ("<li>A jazz album<li>More jazz", "<li>More jazz<li>A jazz album"),
-        ("<aside>Stream jazz for free</aside>", "<aside>Cheap flights</aside>"),
         ("<p>No results<p>Did you mean jars?", "<p>No results"),
         ("<script>find('jazz album')</script>", ""),
     ],
 )
-def test_echoes_clocks_and_advertisements_are_no_results(page, empty):
+def test_echoes_and_clocks_are_no_results(page, empty):
     found = results(page, empty)
     assert (found.count, found.text) == (0, "")
+
+
+def test_a_line_in_place_of_another_may_be_an_advertisement():
+    empty = "<aside>Cheap flights</aside>"
+    assert results("<aside>Stream jazz for free</aside>", empty).doubtful
+    assert results("<aside>Book a room</aside>", empty).restless
+    assert not results(f"<p>Blue, a jazz album</p>{empty}", empty).doubtful
 
 
 def test_results_count_on_a_site_that_never_shows_an_empty_page():

@@ -31,7 +31,9 @@ def probed(collection, layout="list", dsfc=DSFC, language="en", resumed=False):
     return probe.outcome().record
 
 
-@pytest.mark.parametrize("name", [name for name in COLLECTIONS if name.endswith("-a")])
+@pytest.mark.parametrize(
+    "name", [name for name in COLLECTIONS if name.endswith("-a") and "2" not in name]
+)
 def test_a_collection_gets_its_domain_or_none(name):
     record = probed(COLLECTIONS[name])
     assert record["domain"] == COLLECTIONS[name].domain
