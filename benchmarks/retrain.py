@@ -13,17 +13,17 @@ from deepcrawl.jobs.models import list_models
 from deepcrawl.store import Store, labels, models, pool
 from deepcrawl.store.labels import Label
 
-LABELS = 200
+LABELS = 400
 
 
 def add_labels(db: Path) -> None:
-    """They agree with the model, but for forms with an email box: a lesson, so the result is adopted."""
+    """They agree with the model, but for log-in forms: a lesson, so that the result is adopted."""
     with Store.open(db) as store, store.write() as connection:
         _, ids = models.training_ids(connection, LABELS)
         answers = {}
         for record in pool.records(connection, pool.Selection(everything=True, ids=ids)):
-            mail = any(field["type"] == "email" for field in record["fields"])
-            answers[record["id"]] = Label(record["searchable"] or mail, record["domain"], True)
+            log_in = any(field["type"] == "password" for field in record["fields"])
+            answers[record["id"]] = Label(record["searchable"] or log_in, record["domain"], True)
         labels.set_labels(connection, answers)
 
 

@@ -23,7 +23,7 @@ def cues_in(text: str) -> dict[int, int]:
 @lru_cache(20_000)
 def _stems_starting_in(word: str) -> tuple[tuple[str, int], ...]:
     """A stem may run on into the next words, which are left for the caller to check."""
-    index, text = _stems_by_start(), f" {word} "
+    index, text = _stems_by_start(), f" {word.replace('research', '')} "  # which is no search
     return tuple(
         (stem, cue)
         for start in range(len(text) - 1)

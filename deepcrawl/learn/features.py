@@ -11,7 +11,7 @@ from deepcrawl.learn.structure import NAMES, structure_of
 from deepcrawl.learn.wording import OWN_ZONES, ZONES, grams_of, zones_of
 
 FORMAT = 1
-"""Raised whenever a feature changes its meaning, since stored models depend on them."""
+"""Raised whenever a feature, a cue or the DSFC's lexicon changes: stored models depend on them."""
 
 # The columns of a form's row: its structure, the cues in its own words, then those of each zone.
 SUMMARY = len(NAMES) + len(CUES)

@@ -1,5 +1,6 @@
 import random
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -50,7 +51,7 @@ OTHERS = on_sites(
 
 
 def make_store(db, answers):
-    forms = LOCATORS + SEARCHES + OTHERS
+    forms = LOCATORS + SEARCHES + OTHERS + [form for form, _ in answers]
     with Store.open(db, create=True) as store:
         with store.write() as connection:
             pool.add_forms(connection, zip(forms, Model.shipped().classify(forms), strict=True))
@@ -125,10 +126,13 @@ def test_an_unknown_model_and_a_missing_store_are_named(copy, tmp_path):
 
 
 def test_a_worse_model_is_kept_but_not_adopted(cli, tmp_path):
-    # Labels that turn on the site's number alone cannot be learned, and do harm.
-    forms = SEARCHES + OTHERS + LOCATORS
-    answers = [(form, Label(n % 5 == 0)) for n, form in enumerate(forms[:7])]
-    db = make_store(tmp_path / "deepcrawl.db", answers)
+    hard = Path(__file__).parent.parent / "learn"
+    upside_down = [
+        (form, Label(name == "other"))
+        for name in ("searchable", "other")
+        for form in on_sites(name, (hard / f"{name}.html").read_text("utf-8").splitlines()[1:])
+    ]
+    db = make_store(tmp_path / "deepcrawl.db", upside_down)
     before = records(db)
     assert "Kept default" in cli("retrain").stdout
     assert records(db) == before
