@@ -40,7 +40,7 @@ def retrain(db: Database = settings.DEEPCRAWL_DB) -> None:
         typer.echo(f"Adopted {result.new}. {_changes(result.switch)}")
         typer.echo(f"To go back: deepcrawl models use {result.old}", err=True)
     else:
-        typer.echo(f"Kept {result.old}: the new model makes more errors.")
+        typer.echo(f"Kept {result.old}: the new model {result.comparison.objection}.")
         typer.echo(f"Label more, or insist: deepcrawl models use {result.new}", err=True)
 
 

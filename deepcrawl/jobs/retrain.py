@@ -11,8 +11,8 @@ from deepcrawl.learn.model import Model
 from deepcrawl.learn.retraining import Comparison, retrained
 from deepcrawl.store import Connection, Store, labels, models, pool
 
-MOST_UNLABELLED = 10_000
-"""SSCTE draws about a thousand forms from the pool, so a sample serves as well as all of it."""
+MOST_UNLABELLED = 5000
+"""SSCTE draws fewer than two thousand forms from the pool, so a sample serves as well as all of it."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ def retrain(db: str | Path, progress: Callable[[str], None] = lambda _: None) ->
             name = models.add_model(connection, model, report)
             return name, name
 
-        if not comparison.no_worse:
+        if comparison.objection:
             with store.write() as connection:
                 return Retrained(old, keep(connection)[0], comparison, None)
         progress("Classifying the pool again")

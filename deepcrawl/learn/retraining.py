@@ -44,8 +44,14 @@ class Comparison:
         return Errors(*map(sum, zip(self.shipped, self.labels, self.domains, strict=True)))
 
     @property
-    def no_worse(self) -> bool:
-        return self.total.new <= self.total.old
+    def objection(self) -> str | None:
+        """Why the new model is the worse one, if it is."""
+        if self.total.new > self.total.old:
+            return "makes more errors"
+        # Against labels that follow no pattern, merely getting worse scores a few hits.
+        if self.shipped.new > self.shipped.old and self.labels.new > self.labels.forms / 2:
+            return "errs more on the shipped examples, and still misses most of your labels"
+        return None
 
 
 def retrained(

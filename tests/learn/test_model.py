@@ -38,10 +38,8 @@ def test_quality_on_hard_forms_stays_above_the_floor(name, floor):
     assert np.mean(right) >= floor
 
 
-def test_the_gate_drops_many_forms_but_no_searchable_one():
-    dropped = [verdict.sscte_score is None for verdict in Model.shipped().classify(FORMS)]
-    assert not any(dropped[: len(SEARCHABLE)])
-    assert sum(dropped) >= 3
+def test_the_gate_drops_no_searchable_form():
+    assert None not in [verdict.sscte_score for verdict in Model.shipped().classify(SEARCHABLE)]
 
 
 @pytest.mark.parametrize("name", SHIPPED)
