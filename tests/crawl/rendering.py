@@ -15,7 +15,7 @@ BUNDLES = Path(__file__).parents[2] / "build" / "node_modules"
 
 needs_chromium = pytest.mark.skipif(
     not (find_spec("scrapy_playwright") and any(map(shutil.which, NAMES)))
-    and not os.environ.get("CI"),
+    and not os.environ.get("DEEPCRAWL_CI"),
     reason="needs Chromium and the render extra",
 )
 
@@ -25,7 +25,7 @@ def script(source):
 
 
 def bundle(path):
-    if not BUNDLES.exists() and not os.environ.get("CI"):
+    if not BUNDLES.exists() and not os.environ.get("DEEPCRAWL_CI"):
         pytest.skip("needs: npm install --prefix build react@18 react-dom@18 vue@3")
     return script((BUNDLES / path).read_bytes())
 
