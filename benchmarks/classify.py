@@ -4,7 +4,6 @@ python -m benchmarks.classify
 """
 
 import json
-import resource
 import subprocess
 import sys
 import tempfile
@@ -20,9 +19,9 @@ from warcio import StatusAndHeaders, WARCWriter
 
 from benchmarks.data import unpacked
 from benchmarks.extraction import corpus
+from benchmarks.processes import cost
 from deepcrawl.forms import read_page
 
-CLASSIFY = [sys.executable, "-m", "deepcrawl", "classify"]
 # Prints its seconds, start-up aside, in its default mode: it labels forms and their fields.
 FORMASAURUS = """
 import json, sys, time, tldextract
@@ -37,17 +36,10 @@ print(time.process_time() - start)
 """
 
 
-def cpu_seconds(command: list[str], folder: str, repeats: int = 3) -> float:
-    def spent() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
-    def once() -> float:
-        before = spent()
-        subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
-        return spent() - before
-
-    return min(once() for _ in range(repeats))
+def classify_seconds(path: Path) -> float:
+    """With the shipped models, whatever store is at hand."""
+    arguments = "-m", "deepcrawl", "classify", path, "--db", path.parent / "absent.db"
+    return min(cost(*arguments).cpu for _ in range(2))
 
 
 def formasaurus_seconds(files: list[Path]) -> float:
@@ -94,15 +86,14 @@ def compare_on(name: str, folder: Path, pages: dict[str, Path], start_up: float)
     with tempfile.TemporaryDirectory() as scratch:
         write_warc(warc := Path(scratch, "pages.warc.gz"), pages)
         for kind, path in ("folder", folder), ("WARC", warc):
-            ours = cpu_seconds([*CLASSIFY, str(path)], scratch, repeats=2) - start_up
+            ours = classify_seconds(path) - start_up
             print(f"  {kind:6} {ours * per_page:.2f} ms a page, {theirs / ours:.1f} times as fast")
 
 
 def main() -> None:
     sites = unpacked("sites")
-    with tempfile.TemporaryDirectory() as scratch:
-        one_page = cpu_seconds([*CLASSIFY, str(corpus() / "html" / "1.html")], scratch)
-        theirs = cpu_seconds([sys.executable, "-c", "import formasaurus"], scratch)
+    one_page = classify_seconds(corpus() / "html" / "1.html")
+    theirs = min(cost("-c", "import formasaurus").cpu for _ in range(2))
     print(f"one page: {one_page:.2f} s, {one_page / theirs:.2f} of `import formasaurus`")
     files = (file for file in sorted(sites.glob("*/**/*")) if file.is_file())
     pages = {f"http://{file.relative_to(sites)}".replace(" ", "%20"): file for file in files}
