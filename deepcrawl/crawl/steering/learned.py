@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 _NEW_SITE = 0.3
 _FRONT_PAGE = 0.05
 _DOCUMENTS = {OPENSEARCH: 0.1, SITEMAP: 0.03}
-_SECTION = 0.02  # added for a link on a site's first page, whatever it says
+_SECTION = 0.03  # added for a link on a site's first page, whatever it says
 _BROAD_CATEGORY = 0.2
 _LEAST = 1e-4
 _DEEPER = (0.3, 0.15)  # factors for two clicks from the first page, and for more

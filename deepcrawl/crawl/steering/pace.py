@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from deepcrawl.crawl.frontier import Frontier
     from deepcrawl.crawl.site import Site
 
-_PROMISING = 0.03  # a priority
+_PROMISING = 0.01  # a priority
 
 
 class Pace:
@@ -40,5 +40,5 @@ class Pace:
         if frontier.plan.delay:
             return True
         # Without a delay the best sites can go again at once, so few are needed at first.
-        enough = 2 + budget.spent**2 / 6000 + slack
+        enough = 2 + budget.spent**2 / 10_000 + slack
         return frontier.turns.rivals(max(site.priority or 0, _PROMISING)) < int(enough)

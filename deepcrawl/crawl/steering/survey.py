@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from deepcrawl.crawl.site import Site
     from deepcrawl.store.frontier import Entry
 
-_TIRING = (0.2, 0.3)  # for each barren page in a link's section, and in its folder
+_TIRING = (0.1, 0.3)  # for each barren page in a link's section, and in its folder
 _FORMS_ASSUMED = 1.5  # how many forms' worth of belief that a site is an average one
 _AREAS_REMEMBERED = 200
 
