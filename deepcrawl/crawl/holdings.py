@@ -15,7 +15,7 @@ from deepcrawl.store.tables import REVISIT_SCORE, SEED_SCORE, Queue
 MAX_SITES = 2000
 _FEW_SITES = 50
 _ROTATED_AT_ONCE = 500
-_RESCORED_PER_SITE = 2000
+_RESCORED_PER_SITE = 500
 
 
 class Holdings:

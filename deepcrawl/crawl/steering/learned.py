@@ -46,7 +46,7 @@ _OTHER_DOMAIN = 0.2  # the reward for a searchable form that is not wanted
 _TIRING = 0.15  # for each page since a site last paid
 _EXPLORE_EVERY = 15  # barren requests
 _KEPT_OF_SITEMAP = 100
-_RESCORE_EVERY = 200  # pages, or sooner after a find
+_RESCORE_EVERY = 2000  # lessons, and more often at first
 _SAVE_EVERY = 30.0  # seconds
 
 _by_score = attrgetter("score")
@@ -62,6 +62,7 @@ class Learned(Steering):
         self.links = LinkModel.from_bytes(learned) if learned else LinkModel.shipped()
         self._paid: set[int] = set()  # pages whose paths are yet to be rewarded
         self._lessons = self._lessons_saved = 0
+        self._next_rescoring = 40
         self._saved_at = time.time()
 
     def missed(self, site: Site, entry: Entry) -> None:
@@ -130,7 +131,6 @@ class Learned(Steering):
         if paid:
             survey.note_relevance(1)
             self._paid.add(entry.id)
-            self.version += 1
         if entry.queue == Queue.LINK and site.pages:
             self._teach(entry, 1 if paid else _OTHER_DOMAIN * bool(news.forms))
             if not paid and not news.is_listing:
@@ -140,16 +140,21 @@ class Learned(Steering):
         if entry.link.place not in _DOCUMENTS:
             self.links.learn([entry.link], [reward])
             self._lessons += 1
-            self.version += self._lessons % _RESCORE_EVERY == 0
+            if self._lessons >= self._next_rescoring:
+                self.version += 1
+                # Each lesson changes less than the one before.
+                self._next_rescoring += min(max(40, self._lessons // 2), _RESCORE_EVERY)
 
     def _move_on(self, site: Site, survey: Survey, barren: Entry) -> None:
         """Turn from a barren page's neighbours, and now and then to any link at all."""
         waiting = site.shortlists[Queue.LINK].entries if site.best(Queue.LINK) else []
-        survey.note_barren(barren, waiting)
+        if survey.note_barren(barren, waiting):
+            waiting.sort(key=_by_score)
         if waiting and site.barren % _EXPLORE_EVERY == _EXPLORE_EVERY - 1:
+            best = waiting[-1].score
             # An id is a hash, so it will do as a random number.
-            waiting[barren.id % len(waiting)].score = 1.01 * max(map(_by_score, waiting))
-        waiting.sort(key=_by_score)
+            waiting.append(waiting.pop(barren.id % len(waiting)))
+            waiting[-1].score = best
 
     def _score_inside(self, site: Site, survey: Survey, entries: Sequence[Entry]) -> None:
         if not entries:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from deepcrawl.store.frontier import Entry
 
 _TIRING = (0.1, 0.3)  # for each barren page in a link's section, and in its folder
+_NEGLIGIBLE = 0.9  # a factor that can wait for the next rescoring
 _FORMS_ASSUMED = 1.5  # how many forms' worth of belief that a site is an average one
 _AREAS_REMEMBERED = 200
 
@@ -56,6 +57,8 @@ class Survey:
         return factor
 
     def note_relevance(self, relevance: float) -> None:
+        if self.relevance is not None and relevance > 2 * self.relevance + 0.05:
+            self._site.scored_with = None  # its waiting links were scored too low
         self._facts["topic"][self._goal] = round(max(relevance, self.relevance or 0), 3)
 
     def note_links(self, own: Sequence[Entry], outward: Sequence[Entry]) -> None:
@@ -68,17 +71,21 @@ class Survey:
             facts["found"] += paid
             facts["expected"] = round(facts["expected"] + min(entry.score, 1), 3)
 
-    def note_barren(self, entry: Entry, waiting: Iterable[Entry]) -> None:
-        """Count a barren page against its areas, and mark down the links that wait in them."""
+    def note_barren(self, entry: Entry, waiting: Iterable[Entry]) -> bool:
+        """Count a barren page against its areas, and mark down the links in them, if any."""
         barren, (section, folder) = self._facts["barren"], _areas(entry.link.url)
         if len(barren) > _AREAS_REMEMBERED:
             barren.clear()
         counts = barren.get(section, 0), barren.get(folder, 0)
         barren[section], barren[folder] = counts[0] + 1, counts[1] + 1
         far, near = ((1 + t * n) / (1 + t * (n + 1)) for t, n in zip(_TIRING, counts, strict=True))
-        for other in waiting:
-            if section in other.link.url and (areas := _areas(other.link.url))[0] == section:
+        if far * near > _NEGLIGIBLE:
+            return False
+        nearby = [other for other in waiting if section in other.link.url]
+        for other in nearby:
+            if (areas := _areas(other.link.url))[0] == section:
                 other.score *= far * near if areas[1] == folder else far
+        return bool(nearby)
 
 
 @lru_cache(maxsize=20_000)

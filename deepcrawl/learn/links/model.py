@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from deepcrawl.forms import Link
 from deepcrawl.learn.archive import pack, unpack
-from deepcrawl.learn.links.features import FIRST_WORD, SIZE, encode
+from deepcrawl.learn.links.features import FIRST_WORD, SIZE, encode, features_of
 from deepcrawl.learn.predictors import sigmoid
 
 SHIPPED = Path(__file__).with_name("shipped.npz")
@@ -66,7 +66,7 @@ class LinkModel:
     def learn(self, links: Sequence[Link], rewards: Sequence[float]) -> None:
         """Take one Bayesian step for each link, in which the least certain weights move most."""
         for link, reward in zip(links, rewards, strict=True):
-            features, _ = encode([link])
+            features = np.fromiter(features_of(link), np.intp)
             doubt = self._doubt[features]
             logit, spread = float(self._weights[features].sum()), float(doubt.sum())
             step, slope = _posterior_step(logit, spread, reward)
