@@ -47,6 +47,7 @@ async def test_a_stored_form_is_probed_on_request_and_only_once(web, site, crawl
     assert len(queries(web)) == form["probe"]["requests"] <= 20
 
 
+@pytest.mark.parametrize("db", ["sqlite", "postgresql"], indirect=True)
 @pytest.mark.parametrize("site", ["recipes-a"], indirect=True)
 @ensureDeferred
 async def test_a_probe_keeps_the_budget_and_goes_on_in_the_next_run(web, site, crawl, stored):
