@@ -101,7 +101,9 @@ def compare(page: Slots, empty: Slots, query: str) -> Results:
     """The results on ``page``, the answer to ``query``; ``empty`` answered the nonsense query."""
     # A menu that happens to have the query in it is masked on one page only.
     known = {_shape(line, query) for lines in empty.values() for line in lines}
-    added, replaced, changed = [], [], False
+    added: list[list[str]] = []
+    replaced: list[list[str]] = []
+    changed = False
     for slot, now in page.items():
         before = empty.get(slot, [])
         if {_shape(line, query) for line in now} == {_shape(line, query) for line in before}:
