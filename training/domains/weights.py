@@ -58,7 +58,10 @@ def fit_weights(examples: Sequence[Example], subjects: Subjects) -> Weights:
     evidence = cache(lambda passages: subjects.read(passages).evidence)
     rows = [*subjects.names, NO_SUBJECT]
     pages = list({e.form.page_url: e for e in examples if UNCLEAR not in e.subjects}.values())
-    tables = {e.form.page_url: page_features(evidence(page_passages(e.form))) for e in pages}
+    tables = {
+        e.form.page_url: page_features(evidence(page_passages(e.form)), subjects.wanted)
+        for e in pages
+    }
     right = [np.isin(rows, [*(e.subjects or UNNAMED)]) for e in pages]
     page = fit_choice(list(tables.values()), right, _by_site(pages), BIASES)
 
@@ -66,9 +69,10 @@ def fit_weights(examples: Sequence[Example], subjects: Subjects) -> Weights:
     own = [evidence(form_passages(case.form)) for case in cases]
     priors = [softmax(tables[case.page.form.page_url] @ page) for case in cases]
     right = [np.isin(rows, [*case.right_subjects(rows)]) for case in cases]
-    form = fit_choice(
-        list(map(form_features, own, priors)), right, [case.weight for case in cases], BIASES
-    )
+    tables_of_forms = [
+        form_features(e, subjects.wanted, p) for e, p in zip(own, priors, strict=True)
+    ]
+    form = fit_choice(tables_of_forms, right, [case.weight for case in cases], BIASES)
     return Weights(page, form, _fit_trip(cases, own))
 
 

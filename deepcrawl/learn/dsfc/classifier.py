@@ -105,8 +105,8 @@ class Dsfc:
         subjects = self._subjects
         page = self._read_page(page_passages(form))
         own = subjects.read(form_passages(form))
-        of_page = self.weights.page_subjects(page.evidence)
-        of_form = self.weights.form_subjects(form, own.evidence, of_page)
+        of_page = self.weights.page_subjects(page.evidence, subjects.wanted)
+        of_form = self.weights.form_subjects(form, own.evidence, subjects.wanted, of_page)
         opinion = Opinion(subjects, self.weights, page, own, of_page, of_form)
         chances = unswayed = opinion.domains
         if len(self._precedents.domains):

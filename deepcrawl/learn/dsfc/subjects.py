@@ -48,6 +48,9 @@ class Subjects:
         self._parents = parents[self._children]
         self.members = self._members()
         """How much of each subject belongs to each domain."""
+        self.wanted = self.members.any(axis=1).astype(float)
+        """1 for a domain, and a half for a background subject that one takes in."""
+        self.wanted[len(BUILT_IN) : self._first_own] /= 2
         self._rivals = ~self.members[: self._first_own, len(BUILT_IN) :].any(axis=1)
 
     def read(self, passages: Sequence[str]) -> Reading:

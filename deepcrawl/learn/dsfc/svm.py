@@ -99,7 +99,7 @@ def fit_svm(
     from sklearn.model_selection import cross_val_score
     from sklearn.svm import SVC
 
-    svm = SVC(kernel="precomputed", C=COST, class_weight="balanced")
+    svm = SVC(kernel="precomputed", C=COST)
 
     def accuracy(degree: int) -> float:
         folds = min(FOLDS, wanted.sum())

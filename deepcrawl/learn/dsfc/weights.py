@@ -27,12 +27,12 @@ class Weights(NamedTuple):
     form: Array
     trip: Array
 
-    def page_subjects(self, evidence: Array) -> Array:
-        return softmax(page_features(evidence) @ self.page)
+    def page_subjects(self, evidence: Array, wanted: Array) -> Array:
+        return softmax(page_features(evidence, wanted) @ self.page)
 
-    def form_subjects(self, form: Form, evidence: Array, page: Array) -> Array:
+    def form_subjects(self, form: Form, evidence: Array, wanted: Array, page: Array) -> Array:
         """The probability of each subject. What is missing from 1 is no subject."""
-        subjects = softmax(form_features(evidence, page) @ self.form)
+        subjects = softmax(form_features(evidence, wanted, page) @ self.form)
         subjects[TRIPS] *= sigmoid(trip_features(form, evidence) @ self.trip)
         return subjects[:-1]
 
@@ -42,22 +42,22 @@ class Weights(NamedTuple):
         return [weights.reshape(-1, MEASURES).sum(axis=1) for weights in both]
 
 
-def page_features(evidence: Array) -> Array:
+def page_features(evidence: Array, wanted: Array) -> Array:
     """A row for each subject, and a last one for a page that is about none."""
     count, domains = len(evidence), len(BUILT_IN)
     features = np.zeros((count + 1, evidence[0].size + EXTRAS))
     features[:count, :-EXTRAS] = evidence.reshape(count, -1)
-    # Jobs in accounting are jobs, and books on religion are books. So a built-in domain's words
-    # count again in the host and the title or, for a form, in what it shows and offers.
-    features[:domains, -4] = evidence[:domains, 0, 0] + evidence[:domains, 2, 0]
+    # Jobs in accounting are jobs, and books on religion are books. So a domain's words count
+    # again in the host and the title or, for a form, in what it shows and offers.
+    features[:count, -4] = wanted * (evidence[:, 0, 0] + evidence[:, 2, 0])
     features[domains : domains + len(KINDS_OF_SITE), -3] = 1
-    features[:domains, -2] = 1
+    features[:count, -2] = wanted
     features[count, -1] = 1
     return features
 
 
-def form_features(evidence: Array, page: Array) -> Array:
-    return np.column_stack([np.log(page + STRAY), page_features(evidence)])
+def form_features(evidence: Array, wanted: Array, page: Array) -> Array:
+    return np.column_stack([np.log(page + STRAY), page_features(evidence, wanted)])
 
 
 def trip_features(form: Form, evidence: Array) -> Array:
