@@ -16,6 +16,7 @@ MAX_SITES = 2000
 _FEW_SITES = 50
 _ROTATED_AT_ONCE = 500
 _RESCORED_PER_SITE = 500
+_MOST_CREDIT = 5000  # links to rescore
 
 
 class Holdings:
@@ -28,7 +29,7 @@ class Holdings:
         self._worker_id = worker_id
         self._started = time.time()
         self._robots: OrderedDict[str, dict[str, Rules]] = OrderedDict()  # of sites let go
-        self._rescoring_credit = 20_000
+        self._rescoring_credit = _MOST_CREDIT
 
     @property
     def horizon(self) -> float:
@@ -51,7 +52,7 @@ class Holdings:
     def rescore(self, connection: Connection, credit: int) -> None:
         """Score waiting links with what the steering knows now, about ``credit`` of them."""
         steering = self._frontier.steering
-        self._rescoring_credit = min(self._rescoring_credit + credit, 20_000)
+        self._rescoring_credit = min(self._rescoring_credit + credit, _MOST_CREDIT)
         stale = [site for site in self._sites.values() if site.scored_with != steering.version]
         for site in sorted(stale, key=lambda site: site.scored_with or -1):
             if self._rescoring_credit <= 0:

@@ -33,6 +33,7 @@ _NEW_SITE = 0.3
 _FRONT_PAGE = 0.05
 _DOCUMENTS = {OPENSEARCH: 0.1, SITEMAP: 0.03}
 _SECTION = 0.03  # added for a link on a site's first page, whatever it says
+_SURER_AFTER = 500  # lessons, by when that has halved
 _BROAD_CATEGORY = 0.2
 _LEAST = 1e-4
 _DEEPER = (0.3, 0.15)  # factors for two clicks from the first page, and for more
@@ -161,9 +162,10 @@ class Learned(Steering):
             return
         relevance = _UNKNOWN_TOPIC if survey.relevance is None else survey.relevance
         listing_rate = survey.listing_rate if self._novelty.may_hop(site) else 0
+        doubt = _SECTION / (1 + self._lessons / _SURER_AFTER)
         chances = self.links.score([entry.link for entry in entries]).tolist()
         for entry, chance in zip(entries, chances, strict=True):
-            worth = _worth_inside(site, entry, chance) * max(relevance, _OFF_TOPIC)
+            worth = _worth_inside(site, entry, chance, doubt) * max(relevance, _OFF_TOPIC)
             if listing_rate > 0.005:
                 worth += listing_rate * self._toward_topic(entry)
             entry.score = worth * survey.freshness(entry)
@@ -185,12 +187,12 @@ class Learned(Steering):
         return _NEW_SITE * relevance * (0.3 if is_furniture else 1)
 
 
-def _worth_inside(site: Site, entry: Entry, chance: float) -> float:
+def _worth_inside(site: Site, entry: Entry, chance: float, doubt: float) -> float:
     link, clicks = entry.link, clicks_to(site, entry)
     if link.place in _DOCUMENTS:
         return _DOCUMENTS[link.place]
     if link.url.count("/") == 3 and link.url.endswith("/"):
         return max(chance, _FRONT_PAGE)
     if clicks <= 1:
-        return chance + _SECTION
+        return chance + doubt
     return _LEAST + chance * _DEEPER[clicks > 2]
