@@ -11,9 +11,9 @@ import pytest
 from pytest_twisted import ensureDeferred
 from twisted.internet.defer import Deferred, gatherResults
 
+from deepcrawl.crawl import spider
 from deepcrawl.crawl.plan import Plan
 from deepcrawl.crawl.scheduler import EXCHANGE_INTERVAL
-from deepcrawl.crawl.spider import FormsSpider
 from deepcrawl.crawl.start import Start, start_run
 from deepcrawl.errors import DeepcrawlError
 from deepcrawl.jobs import crawl as job
@@ -43,13 +43,7 @@ def share_a_run(crawl, db, monkeypatch):
             Plan.from_settings({"DEEPCRAWL_DB": db, **settings}), seeds, None, workers
         )
         places = [Start(start.run_id, [worker]) for worker in start.worker_ids]
-        join_run = FormsSpider.join_run
-
-        def join(spider):
-            spider.started = places.pop()
-            join_run(spider)
-
-        monkeypatch.setattr(FormsSpider, "join_run", join)
+        monkeypatch.setattr(spider, "start_run", lambda *_, **__: places.pop())
         return together(*(crawl(USER_AGENT=str(n), **settings) for n in range(workers)))
 
     return share
