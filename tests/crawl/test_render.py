@@ -117,7 +117,7 @@ async def test_frames_stay_within_the_budget(crawl, web):
 
 @ensureDeferred
 async def test_a_site_where_rendering_does_not_pay_is_left_unrendered(crawl, web):
-    pages = [f"http://a.test/search/{name}" for name in "abcdef"]
+    pages = [f"http://a.test/search-{name}" for name in "abcdef"]
     web.fallback = f"<p>{'How to search well. ' * 20}<script src=/menu.js></script>{links(*pages)}"
     web.pages = {"http://a.test/menu.js": script("")}
     crawler = await crawl("http://a.test/", DEEPCRAWL_RENDER=True)

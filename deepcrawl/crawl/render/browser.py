@@ -13,7 +13,7 @@ from scrapy_playwright.handler import Config
 from scrapy_playwright.provider import PlaywrightBrowserProvider
 
 from deepcrawl.crawl.render.network import Network
-from deepcrawl.crawl.render.tab import Rendering, Tab
+from deepcrawl.crawl.render.tab import TO_OPEN_OR_CLOSE, Rendering, Tab
 from deepcrawl.crawl.render.traffic import Traffic
 from deepcrawl.errors import DeepcrawlError
 
@@ -30,7 +30,6 @@ _FLAGS = (
     "--js-flags=--max-old-space-size=512",
     "--disable-gpu",
 )
-_TO_OPEN_OR_CLOSE = 20.0
 
 
 class Renderer:
@@ -92,7 +91,7 @@ class Renderer:
         frontier = self._spider.frontier
         context: BrowserContext | None = None
         try:
-            async with asyncio.timeout(_TO_OPEN_OR_CLOSE):
+            async with asyncio.timeout(TO_OPEN_OR_CLOSE):
                 context = await browser.new_context(
                     user_agent=self._spider.settings["USER_AGENT"],
                     service_workers="block",
@@ -106,14 +105,14 @@ class Renderer:
         finally:
             try:
                 if context:
-                    await asyncio.wait_for(context.close(), _TO_OPEN_OR_CLOSE)
+                    await asyncio.wait_for(context.close(), TO_OPEN_OR_CLOSE)
             except (Error, TimeoutError):
                 await self._discard(browser)
 
     async def _discard(self, browser: Browser) -> None:
         self._forget(browser)
         with suppress(Error, TimeoutError):
-            await asyncio.wait_for(browser.close(), _TO_OPEN_OR_CLOSE)
+            await asyncio.wait_for(browser.close(), TO_OPEN_OR_CLOSE)
 
 
 def _why_not_started(error: Error, program: str) -> str:

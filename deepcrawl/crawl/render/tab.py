@@ -22,8 +22,10 @@ if TYPE_CHECKING:
     from deepcrawl.crawl.render.traffic import Traffic
 
 _SCRIPT = files(__package__).joinpath("page.js").read_text()
+TO_OPEN_OR_CLOSE = 20.0  # seconds, which a page's own time limit does not include
 _POLL = 0.1
 _QUIET = 0.25  # seconds without a change, after which a page with nothing under way has settled
+_QUIET_IF_BARE = 0.6  # with no text box yet
 _PATIENCE = 3.2  # the same, for a page whose timers or requests never end
 _TO_READ = 3.0  # allowed beyond the time limit
 _FRAMES_READ = 10
@@ -43,7 +45,8 @@ class Tab:
     def __init__(self, url: str, traffic: Traffic, seconds: float) -> None:
         self._url = url
         self._traffic = traffic
-        self._limit = time.time() + seconds
+        self._seconds = seconds
+        self._limit = time.time() + TO_OPEN_OR_CLOSE
         self._rendering = Rendering()
 
     async def render(self, context: BrowserContext) -> Rendering:
@@ -52,7 +55,7 @@ class Tab:
         work = asyncio.create_task(self._work(context))
         try:
             while not work.done() and (left := self._time_left + _TO_READ) > 0:
-                await asyncio.wait([work], timeout=left)
+                await asyncio.wait([work], timeout=min(left, 1))
             if not work.done():
                 rendering.problem = "the page hangs"
             elif error := work.exception():
@@ -73,6 +76,7 @@ class Tab:
         await context.route("**/*", self._traffic.take)
         await context.add_init_script(_SCRIPT)
         page = await context.new_page()
+        self._limit = time.time() + self._seconds
         await page.goto(self._url, wait_until="commit", timeout=0)
         whole = await self._settle(page)
         await self._read(page)
@@ -86,7 +90,7 @@ class Tab:
 
     async def _settle(self, page: BrowserPage) -> bool:
         """Wait until the controls and links stop changing. False if time ran out first."""
-        seen, changed, loaded = None, time.time(), time.time()
+        seen, changed, loaded, timed = None, time.time(), time.time(), 0.0
         while self._time_left > 0:
             await asyncio.sleep(_POLL)
             states = [await page.evaluate("__deepcrawl.state()")]
@@ -98,10 +102,13 @@ class Tab:
                 seen, changed = things, now
             if self._traffic.pending or states[0]["loading"]:
                 loaded = now
-            if now - max(changed, loaded) > _QUIET and not any(s["timers"] for s in states):
+            if any(state["timers"] for state in states):
+                timed = now
+            is_bare = not any(state["boxes"] for state in states)
+            if now - max(changed, loaded, timed) > (_QUIET_IF_BARE if is_bare else _QUIET):
                 return True
             # Something that polls need not be waited out, unless the page is still bare.
-            since = changed if any(state["boxes"] for state in states) else max(changed, loaded)
+            since = max(changed, loaded) if is_bare else changed
             if now - since > _PATIENCE + self._traffic.waited:
                 return not self._traffic.pending
         return False
