@@ -7,7 +7,8 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks.collection import cost, fill
+from benchmarks.collection import fill
+from benchmarks.processes import cost
 from benchmarks.report import print_table
 from deepcrawl.jobs.models import list_models
 from deepcrawl.store import Store, labels, models, pool
@@ -37,7 +38,7 @@ def main() -> None:
         add_labels(db)
         rows = []
         for command in "retrain", "models use default":
-            seconds, megabytes = cost(command, db)
+            seconds, megabytes, _ = cost("-m", "deepcrawl", *command.split(), "--db", db)
             in_use = next(entry.name for entry in list_models(db) if entry.active)
             rows.append([f"`{command}`", f"{seconds:.0f} s", f"{megabytes:.0f} MB", in_use])
         print_table([f"{size:,} forms", "CPU", "memory", "then in use"], rows)
