@@ -127,7 +127,7 @@ def main() -> None:
     clear = np.array([example.domain != UNCLEAR for example in known])
     searchable = clear & [example.searchable for example in known]
     views = {
-        "held out": np.array([example.held_out for example in known]),
+        "set aside": np.array([example.held_out for example in known]),
         "data/pages": np.array([example.source == "pages" for example in known]),
         "all": clear,
     }
@@ -160,13 +160,9 @@ def main() -> None:
         for domain in BUILT_IN
     ]
     print_table(["domain", "forms", *Score._fields, *Score._fields], by_domain)
-    for view, mask in views.items():
-        rows = mask & clear
-        print(f"Whole classifiers, given all {rows.sum()} forms: {view}\n")
-        wholes = (name for name in said if name not in DSFCS)
-        print_table(
-            ["", *Score._fields], ([n, *score(truth[rows], said[n][rows]).cells()] for n in wholes)
-        )
+    print(f"Whole classifiers, given all {clear.sum():,} forms\n")
+    wholes = {name: score(truth[clear], said[name][clear]) for name in said if name not in DSFCS}
+    print_table(["", *Score._fields], ([name, *found.cells()] for name, found in wholes.items()))
 
 
 if __name__ == "__main__":

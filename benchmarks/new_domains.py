@@ -3,6 +3,7 @@
 python -m benchmarks.new_domains
 """
 
+import random
 from collections.abc import Sequence
 
 import numpy as np
@@ -16,6 +17,7 @@ from training.domains.meanings import lexicon_with
 from training.domains.subjects import Subject
 
 EXAMPLES = 3
+DRAWS = 10
 DESCRIPTIONS = {
     # The short ones, but for science, are from table 3 of the HIFI paper.
     "airfare": ("Flight search: airline tickets and air fares between airports", "airfare search"),
@@ -45,9 +47,12 @@ def f_measure(
 def with_examples(dsfc: Dsfc, name: str, pages: Sequence[Example]) -> list[float]:
     """F for the short description without and with examples, on the sites that gave none."""
     sites = list({example.site: example for example in pages if example.domain == name}.values())
-    shown = sites[: min(EXAMPLES, len(sites) // 2)]
-    rest = [example for example in pages if example.site not in {e.site for e in shown}]
-    return [f_measure(dsfc, name, DESCRIPTIONS[name][1], rest, given) for given in ((), shown)]
+    short, figures = DESCRIPTIONS[name][1], []
+    for seed in range(DRAWS):
+        shown = random.Random(seed).sample(sites, min(EXAMPLES, len(sites) - 1))
+        rest = [example for example in pages if example.site not in {e.site for e in shown}]
+        figures.append([f_measure(dsfc, name, short, rest, given) for given in ((), shown)])
+    return list(np.mean(figures, axis=0))
 
 
 def main() -> None:

@@ -8,6 +8,7 @@ from deepcrawl.jobs.classify import classify
 from deepcrawl.jobs.domains import add_domain, list_domains, remove_domain
 from deepcrawl.learn.dsfc import BUILT_IN
 from deepcrawl.store import Store, labels, pool
+from tests.postgres import on_both_databases
 
 BOX = "<form action=/search><input type=search name=q><button>Search</button></form>"
 LOGIN = "<form method=post><input name=u><input type=password name=p></form>"
@@ -19,10 +20,9 @@ PAGES = {
 
 
 @pytest.fixture
-def collection(tmp_path):
+def collection(tmp_path, db):
     for name, html in PAGES.items():
         (tmp_path / f"{name}.html").write_text(html)
-    db = tmp_path / "deepcrawl.db"
     list(classify(db, sorted(tmp_path.glob("*.html")), store=True))
     return db
 
@@ -69,6 +69,7 @@ def test_adding_again_replaces_the_description_and_adds_examples(collection, tmp
     assert summary == ("mine", False, "plants and seeds", 2, 1)
 
 
+@on_both_databases
 def test_labels_stand_and_outlive_their_domain(collection):
     label(collection, "Genes", labels.Label(searchable=True))
     assert add_domain(collection, "science", "scientific databases").forms == 2

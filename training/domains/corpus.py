@@ -38,7 +38,7 @@ class Example(NamedTuple):
 
     @property
     def held_out(self) -> bool:
-        """Half the sites of data/pages and data/sites had no say in the DSFC's design."""
+        """Half the sites of data/pages and data/sites were set aside for a last check."""
         return self.source != "formasaurus" and zlib.crc32(self.site.encode()) % 2 == 1
 
 
