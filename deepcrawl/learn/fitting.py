@@ -56,6 +56,9 @@ def _fit_sscte(examples: Examples, pool: Examples, paper: bool) -> Sscte:
     unlabelled = ensemble_rows(pool.counts, columns, text.logits(pool.counts, list(pool.buckets)))
     labels = examples.labels[drawn]
     estimator = SSCTEClassifier(random_state=0)
+    # SSCTE stops when its pool runs out, so a small one is spread over all the rounds.
+    each_round = max(len(pool) // estimator.n_estimators - 1, 0)
+    estimator.set_params(d_fra=min(estimator.d_fra, 100 * each_round / len(labels)))
     estimator.fit(np.vstack([rows, unlabelled]), np.r_[labels, pool.labels])
     votes = np.column_stack([logit(estimator.oob_decision_function_[:, 1]), evidence[drawn]])
     platt = LogisticRegression().fit(votes, labels)

@@ -1,9 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from deepcrawl.learn.archive import unpack
 from deepcrawl.learn.cues import CUES
-from deepcrawl.learn.examples import Examples
+from deepcrawl.learn.examples import UNLABELLED, Examples
 from deepcrawl.learn.fitting import fit, folds_of, scores_of
 from deepcrawl.learn.model import Model
 from deepcrawl.learn.overruling import overruled
@@ -24,6 +26,12 @@ def test_quality_on_held_out_real_sites_stays_above_the_floor(shipped):
     assert np.mean((scores >= 0.5) == test.labels) >= 0.97
     assert np.mean((scores - test.labels) ** 2) <= 0.025
     assert np.mean(stages.gfc.scores(test.counts)[test.labels == 1] >= GATE) >= 0.99
+
+
+@pytest.mark.parametrize("size", [1, 6, 120])
+def test_a_small_pool_does_not_cut_the_ensemble_short(shipped, size):
+    pool = replace(shipped[:size], labels=np.full(size, UNLABELLED))
+    assert len(fit(shipped[::4], pool, paper=True).sscte.ensemble.weights) == 50
 
 
 def overruled_by_flipping(shipped, rows):
