@@ -100,7 +100,7 @@ def rows_of(run: Figures, alone: Figures) -> dict[str, str]:
         "Cores used in all": f"{cpu / seconds:.2f}",
         "Share of the time that the write lock is held": f"{run['held'] / seconds:.0%}",
         "Workers' CPU per page, ms": f"{run['cpu'] * per_page:.2f}",
-        "Of that, in transactions": f"{run['locked_cpu'] * per_page:.2f}",
+        "Of that, under the write lock": f"{run['locked_cpu'] * per_page:.2f}",
         "Database server's CPU per page, ms": f"{run['database_cpu'] * per_page:.2f}",
         "Test server's CPU per page, ms": f"{run['web_cpu'] * per_page:.2f}",
         "Lock held per page, ms": f"{run['held'] * per_page:.2f}",

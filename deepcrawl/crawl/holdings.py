@@ -20,7 +20,7 @@ _MOST_CREDIT = 5000  # links to rescore
 
 
 class Holdings:
-    """Every method runs in a transaction that has just written the frontier's batch."""
+    """Every method runs when the frontier's batch has just been written."""
 
     def __init__(self, frontier: Frontier, worker_id: int) -> None:
         self._frontier = frontier

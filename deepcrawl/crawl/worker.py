@@ -2,6 +2,7 @@
 
 import time
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from deepcrawl.crawl.frontier import Frontier
@@ -35,18 +36,24 @@ class Worker:
         self._started = self._last_beat = self._steady_since = time.time()
 
     def exchange(self) -> None:
-        """In one transaction, write what was done and fetch what is to be done."""
-        frontier, holdings = self.frontier, self._holdings
-        with self.store.write() as connection:
-            batch = self._write_batch(connection, closing=False)
+        """In one transaction, write what was done and fetch what is to be done.
+
+        All workers wait for that one, so on a server the bulk of the work is done beside it.
+        """
+        frontier, holdings, store = self.frontier, self._holdings, self.store
+        batch, on_server = frontier.ledger.batch, not store.is_sqlite
+        if on_server and batch.links and store.try_out_of_turn(batch.write_links):
+            batch.links.clear()
+        with store.write() as connection:
+            self._write_batch(connection, closing=False)
             others = self._living_others(connection)
             holdings.restock(connection)
             frontier.links_wait = any(map(frontier.link_worth, frontier.sites.values()))
             holdings.release_idle(connection)
             holdings.lease_more(connection)
             holdings.share(connection, others)
-            if frontier.budget.spare > 0 or not frontier.budget.spent:  # links may be followed
-                holdings.rescore(connection, 200 + 4 * len(batch.outcomes))
+            if not on_server:
+                self._rescore(batch, connection)
             frontier.links_wait = any(map(frontier.link_worth, frontier.sites.values()))
             self._save_state(connection)
             self._renew_budget(connection, others)
@@ -56,6 +63,8 @@ class Worker:
         if unreached:
             examples = "; ".join(f"{url}: {problem}" for url, problem in unreached)
             raise DeepcrawlError(f"no seed could be reached. {examples}")
+        if on_server and frontier.sites:
+            store.try_out_of_turn(partial(self._rescore, batch))
 
     def give_up(self) -> None:
         """Free the sites, if the store allows. What is in memory may not match it any more."""
@@ -81,6 +90,11 @@ class Worker:
             steering.reward(mark_path(connection, key))
         steering.save(connection, closing)
         return batch
+
+    def _rescore(self, batch: Batch, connection: Connection) -> None:
+        budget = self.frontier.budget
+        if budget.spare > 0 or not budget.spent:  # links may be followed
+            self._holdings.rescore(connection, 200 + 4 * len(batch.outcomes))
 
     def _save_state(self, connection: Connection) -> None:
         ledger, run_id = self.frontier.ledger, self.frontier.run_id

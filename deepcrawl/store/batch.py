@@ -1,6 +1,6 @@
 """What a worker has done since it last wrote.
 
-A page counts as done only in the transaction that stores its forms and links.
+A page counts as done only in the transaction that stores its forms, and never before its links.
 """
 
 from collections import Counter
@@ -45,6 +45,10 @@ class Batch:
                 "problem": problem,
             }
         )
+
+    def write_links(self, connection: Connection) -> None:
+        """Links within sites are most of a batch, and it does no harm to store them early."""
+        insert_new(connection, pages, [entry.new_row() for entry in self.links])
 
     def write(self, connection: Connection, now: float) -> None:
         outbound = _unknown(connection, self.outbound)

@@ -2,8 +2,8 @@
 
 import sqlite3
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
@@ -17,6 +17,8 @@ LOCK_TIMEOUT = 120
 # Links land all over the tables, so a larger cache (in KiB) and log (in pages) save many writes.
 _WRITER_PRAGMAS = ("synchronous = NORMAL", "cache_size = -16000", "wal_autocheckpoint = 10000")
 _WRITE_LOCK = 0x64656570
+# A node that vanishes in mid-transaction must not hold its locks for ever.
+_UNLESS_IDLE = "SET LOCAL idle_in_transaction_session_timeout = '20s'"
 
 
 class Store:
@@ -89,14 +91,27 @@ class Store:
                     connection.exec_driver_sql(f"PRAGMA {pragma}")
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             else:
-                # A node that vanishes in mid-transaction must not hold the lock for ever.
                 connection.exec_driver_sql(
-                    f"SET LOCAL lock_timeout = '{LOCK_TIMEOUT}s';"
-                    "SET LOCAL idle_in_transaction_session_timeout = '20s';"
+                    f"{_UNLESS_IDLE}; SET LOCAL lock_timeout = '{LOCK_TIMEOUT}s';"
                     f"SELECT pg_advisory_xact_lock({_WRITE_LOCK})"
                 )
             yield connection
             connection.commit()
+
+    def try_out_of_turn(self, write: Callable[[Connection], object]) -> bool:
+        """On PostgreSQL, write a leased site's own rows beside the other writers.
+
+        It gives way, and returns False, well before a deadlock could cost one of them its turn.
+        """
+        with suppress(StoreError), self._connect() as connection:
+            connection.exec_driver_sql(
+                f"{_UNLESS_IDLE}; SET LOCAL lock_timeout = '100ms';"
+                "SET LOCAL synchronous_commit = off"  # the next ordinary commit flushes it too
+            )
+            write(connection)
+            connection.commit()
+            return True
+        return False
 
     @contextmanager
     def _connect(self) -> Iterator[Connection]:

@@ -177,6 +177,17 @@ def test_a_failed_transaction_leaves_nothing(db):
 
 
 @on_postgresql
+def test_a_write_out_of_turn_passes_a_writer_unless_they_want_one_row(db):
+    with Store.open(db, create=True) as store:
+        with store.write() as writer:
+            add(writer, "boats")
+            assert store.try_out_of_turn(lambda other: add(other, "bikes"))
+            assert not store.try_out_of_turn(lambda other: [add(other, n) for n in ("x", "boats")])
+        with store.read() as connection:
+            assert count(connection) == 2
+
+
+@on_postgresql
 def test_a_connection_that_the_server_dropped_is_replaced(db, postgres):
     with Store.open(db, create=True) as store:
         with store.read() as connection:

@@ -56,7 +56,8 @@ async def test_what_sites_send_is_stored(crawl, web, stored, db):
 @ensureDeferred
 async def test_very_long_host_names_do_not_stop_a_crawl(crawl, web, stored):
     first, second = f"http://{LONG}.test/", f"http://{LONG[::-1]}.test/"
-    web.pages = {HOME: search_form() + links(first), first: search_form() + links(second)}
-    crawler = await crawl(HOME, first)
+    web.pages = {HOME: search_form() + links(first, "/moved"), HOME + "moved": redirect(second)}
+    web.pages |= dict.fromkeys([first, second], search_form())
+    crawler = await crawl(HOME)
     assert crawler.spider.failure is None
-    assert HOME in {form["page_url"] for form in stored()}
+    assert [form["page_url"] for form in stored()] == [HOME]
