@@ -141,4 +141,6 @@ class Dsfc:
 
 def _sure_of(chances: Array) -> int | None:
     best = int(chances[:-1].argmax())
-    return best if chances[best] >= SURE else None
+    # Users' domains may overlap, and doubt between two of them is no reason to give neither.
+    chance = chances[best] if best < len(BUILT_IN) else chances[len(BUILT_IN) : -1].sum()
+    return best if chance >= SURE else None

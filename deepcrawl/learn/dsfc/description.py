@@ -92,4 +92,4 @@ def _words_of_examples(domain: Domain, centre: Array, known: Lexicon) -> Array:
     fit = known.vectors(words) @ centre * known.weights[words]
     worth = fit * counts * known.rarity[words]
     best = np.argsort(-worth, kind="stable")[:WORDS_FROM_EXAMPLES]
-    return words[best[fit[best] > LEAST_FIT]]
+    return np.asarray(words[best[fit[best] > LEAST_FIT]])

@@ -47,7 +47,7 @@ class Subjects:
         self._children = np.flatnonzero(parents >= 0)
         self._parents = parents[self._children]
         self.members = self._members()
-        """How much of each subject belongs to each domain."""
+        """1 where a subject belongs to a domain."""
         self.wanted = self.members.any(axis=1).astype(float)
         """1 for a domain, and a half for a background subject that one takes in."""
         self.wanted[len(BUILT_IN) : self._first_own] /= 2
@@ -103,6 +103,10 @@ class Subjects:
     def _members(self) -> Array:
         members = np.eye(len(self.names), len(self.domains))
         members[len(BUILT_IN) :] = 0
-        for position, meaning in enumerate(self.meanings.values()):
-            members[[self._first_own + position, *meaning.named], len(BUILT_IN) + position] = 1
-        return np.asarray(members / np.maximum(1, members.sum(axis=1, keepdims=True)))
+        # Widest first, so that "biology" takes its subject over from "science".
+        for position, meaning in sorted(
+            enumerate(self.meanings.values()), key=lambda entry: -len(entry[1].named)
+        ):
+            rows = [self._first_own + position, *meaning.named]
+            members[rows] = np.arange(len(self.domains)) == len(BUILT_IN) + position
+        return members

@@ -111,6 +111,14 @@ def test_a_description_makes_a_domain(dsfc, name, description, title):
     assert described.telling_words(name, 3)
 
 
+def test_of_overlapping_domains_the_narrower_wins():
+    dsfc = DEFAULT.with_domains([Domain("bio", "biology"), Domain("science", "scientific data")])
+    assert verdict(dsfc, form("Protein sequences and genome annotation")).domain == "bio"
+    assert verdict(dsfc, form("Telescope images of galaxies and quasars")).domain == "science"
+    twins = DEFAULT.with_domains([Domain("a", "wines"), Domain("b", "wines")])
+    assert verdict(twins, form("Red wine, white wines and champagne")).domain in ("a", "b")
+
+
 def test_what_a_description_rules_out_is_not_taken_in():
     dsfc = DEFAULT.with_domains([Domain("cooking", "recipes, but not restaurants")])
     assert verdict(dsfc, form("Restaurants: dining, takeaway and cafe guide")).domain is None
