@@ -53,7 +53,7 @@ def list_(db: Database = settings.DEEPCRAWL_DB) -> None:
         about = "shipped"
         if report:
             about = time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime(created_at)) + (
-                ", {labels:,} labels, {new:,} errors in {forms:,} ({from}: {old:,})".format(
+                ", labels: {labels:,}, errors: {new:,} in {forms:,} ({from}: {old:,})".format(
                     **report
                 )
             )
