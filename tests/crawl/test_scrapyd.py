@@ -24,7 +24,8 @@ from tests.crawl.shared_web import add_sites, shortest_gap, wait_until
 from tests.postgres import free_port, on_postgresql
 
 pytestmark = pytest.mark.skipif(
-    not (find_spec("scrapyd") and find_spec("scrapyd_client")) and not os.environ.get("DEEPCRAWL_CI"),
+    not (find_spec("scrapyd") and find_spec("scrapyd_client"))
+    and not os.environ.get("DEEPCRAWL_CI"),
     reason="needs scrapyd and scrapyd-client",
 )
 
