@@ -35,6 +35,7 @@ FEED_EXPORTERS = {"csv": "deepcrawl.export.csv.FeedExporter"}
 
 SPIDER_MODULES = ["deepcrawl.crawl.spider"]
 SCHEDULER = "deepcrawl.crawl.scheduler.FrontierScheduler"
+DOWNLOADER = "deepcrawl.crawl.downloader.PlainDownloader"
 ITEM_PIPELINES = {
     "deepcrawl.crawl.pipelines.ExtractPipeline": 100,
     "deepcrawl.crawl.render.pipeline.RenderPipeline": 150,
@@ -47,6 +48,7 @@ ITEM_PIPELINES = {
 EXTENSIONS = {
     "deepcrawl.crawl.tuning.ProcessTuning": 0,
     "deepcrawl.crawl.probing.ProbeExtension": 500,
+    "scrapy.extensions.throttle.AutoThrottle": None,  # it adjusts slots, and there are none
 }
 
 # Only HTTP and HTTPS, and only through the address guard.
@@ -66,5 +68,5 @@ REMOTE_CONTROL_ENABLED = False
 
 # A page gives one item; Scrapy would start 100 tasks for it.
 CONCURRENT_ITEMS = 1
-RESPONSE_MAX_ACTIVE_SIZE = 40 * 1024 * 1024
+RESPONSE_MAX_ACTIVE_SIZE = 0  # the download handler bounds the bodies in memory
 WARN_ON_GENERATOR_RETURN_VALUE = False

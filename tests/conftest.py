@@ -73,7 +73,8 @@ def crawl(web, db, monkeypatch):
     async def run(*seeds, domain=(), **changes):
         settings = Settings()
         settings.setmodule("deepcrawl.settings", priority="project")
-        settings.setdict({"DEEPCRAWL_DB": db, "DOWNLOAD_DELAY": 0, **changes}, priority="cmdline")
+        usual = {"DEEPCRAWL_DB": db, "DOWNLOAD_DELAY": 0, "DEEPCRAWL_MAX_TIME": 120}
+        settings.setdict(usual | changes, priority="cmdline")
         runner = CrawlerRunner(settings)
         crawler = runner.create_crawler("forms")
         await runner.crawl(crawler, seeds=seeds, domain=domain)

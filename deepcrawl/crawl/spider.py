@@ -52,20 +52,11 @@ class FormsSpider(Spider):
     def update_settings(cls, settings: BaseSettings) -> None:
         if settings.get("SCHEDULER") != defaults.SCHEDULER:  # run from another project
             settings.setmodule(defaults, priority="spider")
-        # A user's components are added to these, which a crawl cannot do without.
-        for name in "ITEM_PIPELINES", "EXTENSIONS":
-            merged = getattr(defaults, name) | settings.getdict(name)
-            settings.set(name, merged, priority=settings.getpriority(name) or 0)
-        # Pages pass through the pipelines, but feeds are for forms.
-        feeds = {
-            uri: {"item_classes": ["builtins.dict"], **options}
-            for uri, options in settings.getdict("FEEDS").items()
-        }
-        settings.set("FEEDS", feeds, priority=settings.getpriority("FEEDS") or 0)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
+        _complete(crawler.settings)
         crawler.signals.connect(spider._item_failed, signals.item_error)
         crawler.signals.connect(spider._item_dropped, signals.item_dropped)
         try:
@@ -140,6 +131,19 @@ class FormsSpider(Spider):
         ]
         with self.worker.store.read() as connection:
             return has_seed_at(connection, site_of(host), origins)
+
+
+def _complete(settings: BaseSettings) -> None:
+    # A user's components are added to these, which a crawl cannot do without.
+    for name in "ITEM_PIPELINES", "EXTENSIONS":
+        merged = getattr(defaults, name) | settings.getdict(name)
+        settings.set(name, merged, priority=settings.getpriority(name) or 0)
+    # Pages pass through the pipelines, but feeds are for forms.
+    feeds = {
+        uri: {"item_classes": ["builtins.dict"], **options}
+        for uri, options in settings.getdict("FEEDS").items()
+    }
+    settings.set("FEEDS", feeds, priority=settings.getpriority("FEEDS") or 0)
 
 
 def _listed(value: str | Sequence[str]) -> list[str]:

@@ -6,6 +6,9 @@ from pytest_twisted import ensureDeferred
 from deepcrawl.crawl import holdings, ledger
 from deepcrawl.jobs.status import status
 from tests.loopback import Reply, links, redirect, search_form
+from tests.postgres import on_both_databases
+
+pytestmark = on_both_databases
 
 HOME = "http://a.test/"
 

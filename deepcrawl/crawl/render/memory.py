@@ -81,7 +81,7 @@ def note_unrendered(visit: Visit, run_id: int) -> bool:
     site = visit.site
     site.memory.pop(RENDERING_RUN, None)
     # Looking closely at every page would slow the crawl.
-    is_early = site.pages <= _FIRST_PAGES or visit.entry.depth == 0
+    is_early = site.pages <= _FIRST_PAGES or not visit.url.split("/", 3)[3]
     if not is_early and (len(visit.links) >= _FEW_LINKS or visit.body.count(b"<a ") >= _FEW_LINKS):
         return False
     if not is_shell(visit):
