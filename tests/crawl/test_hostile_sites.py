@@ -1,6 +1,5 @@
 import itertools
 import os
-import subprocess
 import sys
 import time
 import zlib
@@ -10,6 +9,7 @@ from pathlib import Path
 import pytest
 from pytest_twisted import ensureDeferred
 
+from benchmarks.processes import cost
 from deepcrawl.jobs.status import status
 from tests.loopback import Reply, links, redirect, search_form
 
@@ -124,12 +124,8 @@ def test_bombs_and_endless_bodies_leave_memory_under_500_mb(web, db, stored):
         "http://endless.test/": Reply(itertools.repeat(b"<b>a</b><i>" * 10_000)),
         "http://video.test/": Reply(itertools.repeat(b"0" * 10_000), 200, {"Content-Type": "a/b"}),
     }
-    command = [sys.executable, "-m", "deepcrawl", "crawl", *web.pages, "--db", db, "--delay", "0"]
-    process = subprocess.Popen(command, env=os.environ | {"http_proxy": web.url})
-    _, exit_status, usage = os.wait4(process.pid, 0)
-    process.returncode = exit_status
-    assert exit_status == 0
-    assert usage.ru_maxrss < 500 * 1024
+    spent = cost("-m", "deepcrawl", "crawl", *web.pages, "--db", db, "--delay", 0, proxy=web.url)
+    assert spent.megabytes < 500
     assert len(stored()) == 12
 
 
