@@ -22,7 +22,7 @@ START = 100
 BATCH = 10
 ADDED = (0, 20, 50, 100)
 FOLDS = 5
-REPEATS = 5
+REPEATS = 10
 
 
 class Trial:

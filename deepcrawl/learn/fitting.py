@@ -18,6 +18,7 @@ from deepcrawl.learn.wording import BUCKETS
 
 _COLUMN_SCALE = 0.2  # beside a form's n-grams, whose vector has length 1
 _TEXT_FOLDS = 5
+_HALF_TRUSTED = 500  # examples
 _NO_TEXT = TextModel(np.zeros(0), np.zeros(0), np.zeros(()))
 
 
@@ -62,7 +63,13 @@ def _fit_sscte(examples: Examples, pool: Examples, paper: bool) -> Sscte:
     estimator.fit(np.vstack([rows, unlabelled]), np.r_[labels, pool.labels])
     votes = np.column_stack([logit(estimator.oob_decision_function_[:, 1]), evidence[drawn]])
     platt = LogisticRegression().fit(votes, labels)
-    return Sscte(text, columns, ensemble_of(estimator), np.r_[platt.coef_[0], platt.intercept_])
+    calibration = np.r_[platt.coef_[0], platt.intercept_]
+    if not paper:
+        # Labels are asked for where the text model is unsure, so a few make it look worse than
+        # it is. The calibration therefore starts from that model alone.
+        trust = len(labels) / (len(labels) + _HALF_TRUSTED)
+        calibration = trust * calibration + (1 - trust) * np.array([0, 1, 0])
+    return Sscte(text, columns, ensemble_of(estimator), calibration)
 
 
 def _in_proportion(weights: Array) -> Array:
