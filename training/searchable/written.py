@@ -47,6 +47,7 @@ class Writer:
         self.classes = [*_CLASSES, "", "", ""]
         self.icon = ""
         self.naming = random.choices(["plain", "none", "opaque"], [8, 1, 1])[0]
+        self.unlabelled = self.naming == "plain" and not self.foreign and self.chance(0.15)
 
     def chance(self, probability: float) -> bool:
         return self.random.random() < probability
@@ -82,6 +83,7 @@ class Writer:
         own = {"name": name, "id": name * self.chance(0.5), "class": pick(self.classes)}
         if type_ in ("submit", "reset", "button"):
             return self.button(type_, says, own | {"name": name * self.chance(0.3), "id": ""})
+        says = "" if self.unlabelled else says
         if type_ in ("select", "links", "radio", "checkbox"):
             return self.label(says * self.chance(0.7)) + self.choices(type_, control, own)
         own["value"] = control.get("value", "") * self.chance(0.6)
