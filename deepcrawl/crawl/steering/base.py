@@ -51,9 +51,10 @@ class Steering:
         """Whether a site that is due need not wait for the clearly better ones under way."""
         budget = frontier.budget
         patience = max(4, min(budget.spent // 4, budget.left // 20))
-        return frontier.turns.rivals(site.priority or 0) < patience and self.pace.allows(
-            site, frontier
-        )
+        if frontier.plan.delay:  # a large crawl would idle through the better sites' delays
+            patience = max(patience, budget.spent**2 // 6000)
+        rivals = frontier.turns.rivals(site.priority or 0)
+        return rivals < patience and self.pace.allows(site, frontier)
 
     def reward(self, path: Sequence[Entry]) -> None:
         """Learn from the path to a new searchable form, which is on its first page."""
