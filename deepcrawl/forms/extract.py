@@ -25,7 +25,7 @@ from deepcrawl.forms.request import MULTIPART, PLAIN_TEXT, URLENCODED, submissio
 from deepcrawl.forms.surroundings import surroundings
 from deepcrawl.forms.values import FieldReader
 
-# ASP.NET and Drupal write the address of whichever page is showing into the action.
+# ASP.NET (also known by the $ in its names) and Drupal write the page's own address as the action.
 _POSTS_BACK = frozenset({"__VIEWSTATE", "__EVENTTARGET", "form_id", "javax.faces.ViewState"})
 _WRAPS_THE_PAGE = ("__VIEWSTATE", "__EVENTVALIDATION", "__EVENTTARGET")
 _NAMING = ("id", "class", "role")
@@ -93,7 +93,7 @@ class _Found:
             return SELF  # behind rewritten URLs, the action names the page's template
         if target.method == "GET" and any(control.name == "s" for control in self.own):
             return stable_endpoint(target)  # WordPress searches at its home page, wherever that is
-        posts_back = any(control.name in _POSTS_BACK for control in self.tag.controls[:100])
+        posts_back = any(c.name in _POSTS_BACK or "$" in c.name for c in self.tag.controls[:100])
         always_self = target.method == "POST" and posts_back
         return endpoint_of(target, self.document.url, always_self=always_self)
 

@@ -21,7 +21,8 @@ def form_counts(connection: Connection) -> dict[str, Any]:
         forms.c.gone_at.is_not(None).label("gone"),
     )
     rows = verdict.select_from(LABELLED_FORMS).subquery()
-    groups: Sequence[Any] = connection.execute(select(*rows.c, func.count()).group_by(*rows.c)).all()
+    counted = select(*rows.c, func.count()).group_by(*rows.c)
+    groups: Sequence[Any] = connection.execute(counted).all()
     domains = {domain: count for searchable, domain, gone, count in groups if searchable > gone}
     return {
         "forms": sum(count for *_, count in groups),

@@ -54,6 +54,14 @@ def test_a_form_sent_to_its_own_page_is_one_form(tag):
     assert len(ids) == 1
 
 
+def test_an_asp_net_box_posts_back_even_on_a_search_page():
+    ids = {
+        id_of(f"<form method=post action={path}><input name=Top$Box>", f"http://example.test{path}")
+        for path in ("/about/", "/find-a-doctor/")
+    }
+    assert len(ids) == 1
+
+
 @pytest.mark.parametrize("path", ["/", "/search", "/catalog", "/en/results.php"])
 def test_a_site_wide_box_is_the_same_on_its_results_page(path):
     html = f"<form action={path}><input name=q>"

@@ -6,8 +6,6 @@ from alembic import op
 revision = "0001"
 down_revision = None
 
-PAGE_ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
-
 
 def upgrade() -> None:
     op.create_table(
