@@ -12,7 +12,7 @@ from deepcrawl.learn.retraining import Comparison, retrained
 from deepcrawl.store import Connection, Store, labels, models, pool
 
 MOST_UNLABELLED = 5000
-"""SSCTE draws fewer than two thousand forms from the pool, so a sample serves as well as all of it."""
+"""SSCTE draws fewer than two thousand forms from the pool, so a sample is enough."""
 
 
 @dataclass(frozen=True)
