@@ -100,7 +100,12 @@ def test_curlie_dump_as_folder_file_or_archive(tmp_path):
         ("empty.txt", "", None, "no web address found in .*empty.txt"),
         ("notes.txt", "Buy milk.\nreport.docx\n3.14\n", None, "no web address found"),
         ("photo.png", b"\x89PNG\0\0http://a.example/", None, "no web address found"),
-        ("cut.gz", gzip.compress(DMOZ.encode())[:60], None, "cannot read seeds from .*cut.gz"),
+        (
+            "cut.gz",
+            gzip.compress(DMOZ.encode(), mtime=0)[:60],
+            None,
+            "cannot read seeds from .*cut.gz",
+        ),
         ("sites.xlsx", b"PK\3\4\0\0", None, "save it as CSV"),
         ("open.csv", 'a.example,1\nb.example,"2\nc.example,3\n', None, "line 2: bad quoting"),
         ("d.rdf", DMOZ, "Sports", "it has 'Top/Arts/Visual_Arts'"),

@@ -51,7 +51,8 @@ MHTML = (
 
 
 @pytest.mark.parametrize(
-    "content", [PAGE.encode("utf-8-sig"), PAGE.encode("utf-16"), gzip.compress(BODY), MHTML]
+    "content",
+    [PAGE.encode("utf-8-sig"), PAGE.encode("utf-16"), gzip.compress(BODY, mtime=0), MHTML],
 )
 def test_files_as_people_save_them(tmp_path, content):
     (tmp_path / "page").write_bytes(content)
