@@ -45,7 +45,7 @@ def find_owners(document: Document) -> tuple[list[FormTag], list[Control]]:
     forms: dict[int, FormTag] = {}
     controls: list[Control] = []
     events: list[tuple[int, FormTag | Control | None]] = []
-    for node in document.tree.css(_MARKED) if document.marks else ():
+    for node in document.tree.css(_MARKED) if document.mentions_form_or_input else ():
         attributes = attributes_of(node)
         mark, tag = attributes.pop(OFFSET), node.tag
         if not mark.isdecimal() or len(mark) > 9:

@@ -20,6 +20,7 @@ from deepcrawl.forms.taming import tame
 OFFSET = "data-deepcrawl-offset"
 FORM_END = "link"  # may stand anywhere, and changes nothing around it
 
+_FORM_OR_INPUT = re.compile(rb"<[fiFI](?i:orm|nput)")
 # form, input, select, textarea, button or /form. Ruling tags out by two letters is twice as fast.
 _MARKED_TAG = re.compile(
     rb"<[fistbFISTB/][oneufONEUF]"
@@ -49,17 +50,29 @@ class Document:
     def __init__(self, body: bytes | str, url: str, content_type: str | None) -> None:
         self.url = urls.page_address(url)
         self.encoding = "utf-8"
-        too_long, body = len(body) > limits.PAGE_BYTES, body[: limits.PAGE_BYTES]
+        self._too_long, body = len(body) > limits.PAGE_BYTES, body[: limits.PAGE_BYTES]
         if not isinstance(body, str):
             self.encoding = html_encoding(content_type, body, url=self.url)
             if self.encoding != "utf-8":  # which the parser reads as it is
                 body = html_to_unicode(content_type, body, url=self.url)[1]
         source = body.encode(errors="replace") if isinstance(body, str) else bytes(body)
-        self.source, too_full = tame(source.removeprefix(BOM_UTF8))
-        self.truncated = too_long or too_full
+        self._untamed = source.removeprefix(BOM_UTF8)
         self.label_texts: dict[int, str] = {}  # by node: any number of controls may share a label
-        self._marked, self.marks = _MARKED_TAG.subn(_mark, self.source)
-        self.mentions_search_action = b"SearchAction" in self.source
+        # Without either, a page is not tamed or parsed for the sake of its forms.
+        self.mentions_form_or_input = bool(_FORM_OR_INPUT.search(source))
+        self.mentions_search_action = b"SearchAction" in source
+
+    @cached_property
+    def _tamed(self) -> tuple[bytes, bool]:
+        return tame(self._untamed)
+
+    @property
+    def source(self) -> bytes:
+        return self._tamed[0]
+
+    @property
+    def truncated(self) -> bool:
+        return self._too_long or self._tamed[1]
 
     @property
     def tree(self) -> LexborHTMLParser:
@@ -72,8 +85,8 @@ class Document:
 
     @cached_property
     def _parsed(self) -> tuple[LexborHTMLParser, list[str]]:
-        """Not before it is needed: a page with no marks has no forms to ask about."""
-        tree = LexborHTMLParser(self._marked, options=LexborDocumentOptions.WO_EVENTS)
+        marked = _MARKED_TAG.sub(_mark, self.source) if self.mentions_form_or_input else self.source
+        tree = LexborHTMLParser(marked, options=LexborDocumentOptions.WO_EVENTS)
         scripts = tree.css('script[type*="ld+json" i]') if self.mentions_search_action else []
         structured_data = [script.text() for script in scripts]
         tree.strip_tags(["script", "style"])  # so that all text left is for people
