@@ -1,5 +1,7 @@
 """``deepcrawl classify``"""
 
+import gc
+import os
 from typing import Annotated
 
 import typer
@@ -8,6 +10,8 @@ from deepcrawl import settings
 from deepcrawl.cli.options import Database
 
 app = typer.Typer()
+
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # pages and forms hold no cycles
 
 
 @app.command()
@@ -32,6 +36,9 @@ def classify(
     db: Database = settings.DEEPCRAWL_DB,
 ) -> None:
     """Print every form of saved pages, with its verdict, as JSON lines."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # more would only spin on these small arrays
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+
     from deepcrawl.export import jsonl
     from deepcrawl.export.files import open_output
     from deepcrawl.jobs.classify import Problem, classify

@@ -4,7 +4,9 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
+from functools import partial
 from io import BufferedReader
+from itertools import islice
 from pathlib import Path
 
 from deepcrawl.forms import limits
@@ -20,6 +22,7 @@ from deepcrawl.jobs.classify.saved import (
 
 STANDARD_INPUT = "-"
 
+_BLOCK = 2**16
 _PAGE_NAME = re.compile(r"\.(?:[sx]?html?|mht(?:ml)?|php|aspx?|jsp|cfm)(?:\.gz)?$", re.I)
 _WARC_NAME = re.compile(r"\.warc(?:\.gz)?$", re.I)
 _MHTML = re.compile(rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?content-type: *multipart/related", re.I)
@@ -72,7 +75,7 @@ def _files_under(path: str) -> Iterator[str | Problem]:
             continue
         if entry.is_dir(follow_symlinks=False):
             yield from _files_under(entry.path)
-        elif os.path.isfile(entry):  # noqa: PTH113
+        elif entry.is_file(follow_symlinks=False) or os.path.isfile(entry):  # noqa: PTH113
             yield entry.path
         elif _PAGE_NAME.search(entry.name) and not os.path.exists(entry):  # noqa: PTH110
             yield Problem(entry.path, "the link leads nowhere")
@@ -100,11 +103,17 @@ def _content(
         if expected:
             yield Problem(path, f"not HTML or WARC, but {other}")
     elif expected or looks_like_a_page(head):
-        body, content_type = stream.read(limits.PAGE_BYTES + 1), None
+        body, content_type = _read_to_limit(stream), None
         if _MHTML.match(body, 0, SNIFFED_BYTES):
             body, content_type, saved_from = _unpack_mhtml(body)
             url = url or saved_from
         yield SavedPage(path, url or stand_in_url(str(Path(path).absolute())), body, content_type)
+
+
+def _read_to_limit(stream: BufferedReader) -> bytes:
+    """In blocks, since one read would set aside the whole limit for every small page."""
+    blocks = iter(partial(stream.read, _BLOCK), b"")
+    return b"".join(islice(blocks, limits.PAGE_BYTES // _BLOCK + 1))
 
 
 def _other_format(head: bytes) -> str | None:
