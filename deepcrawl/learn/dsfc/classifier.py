@@ -10,7 +10,7 @@ from deepcrawl.learn.archive import flatten, restore, unpack
 from deepcrawl.learn.dsfc.domain import BUILT_IN, Domain
 from deepcrawl.learn.dsfc.lexicon import DATA, Lexicon, lexicon
 from deepcrawl.learn.dsfc.opinion import Opinion, by_words
-from deepcrawl.learn.dsfc.passages import PagePassages, form_passages, page_passages
+from deepcrawl.learn.dsfc.passages import form_passages, page_passages
 from deepcrawl.learn.dsfc.precedents import Precedents, Sketch
 from deepcrawl.learn.dsfc.subjects import Reading, Subjects
 from deepcrawl.learn.dsfc.svm import Svms
@@ -103,8 +103,8 @@ class Dsfc:
 
     def _weigh(self, form: Form) -> Answer:
         subjects = self._subjects
-        page = self._read_page(page_passages(form))
-        own = subjects.read(form_passages(form))
+        page = self._read(page_passages(form))
+        own = self._read(form_passages(form))
         of_page = self.weights.page_subjects(page.evidence, subjects.wanted)
         of_form = self.weights.form_subjects(form, own.evidence, subjects.wanted, of_page)
         opinion = Opinion(subjects, self.weights, page, own, of_page, of_form)
@@ -119,18 +119,17 @@ class Dsfc:
         return name, score, opinion.why_none() if best is None else opinion.why(best)
 
     def _sketch(self, forms: Sequence[Form]) -> list[Sketch]:
-        read = self._subjects.read
-        return [
-            Sketch.of(f, self._read_page(page_passages(f)), read(form_passages(f))) for f in forms
-        ]
+        read = self._read
+        return [Sketch.of(f, read(page_passages(f)), read(form_passages(f))) for f in forms]
 
     @cached_property
     def _subjects(self) -> Subjects:
         return Subjects(self.load_lexicon(), self.domains)
 
     @cached_property
-    def _read_page(self) -> Callable[[PagePassages], Reading]:
-        return lru_cache(4)(self._subjects.read)  # the forms of a page come together
+    def _read(self) -> Callable[[tuple[str, ...]], Reading]:
+        """The forms of a page come together, and so do the pages that repeat a form."""
+        return lru_cache(16)(self._subjects.read)
 
     @cached_property
     def _precedents(self) -> Precedents:

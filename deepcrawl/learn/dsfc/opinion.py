@@ -48,7 +48,8 @@ class Opinion(NamedTuple):
             reading.shares @ subjects * by_passage[reading.passages]
             for reading, by_passage in zip(readings, self.weights.by_passage(), strict=True)
         ]
-        words, positions = np.unique(np.r_[self.page.words, self.own.words], return_inverse=True)
+        found = np.concatenate((self.page.words, self.own.words))
+        words, positions = np.unique(found, return_inverse=True)
         totals = np.bincount(positions, np.concatenate(pull)) * known.rarity[words]
         best = [index for index in np.argsort(-totals)[:MOST_SHOWN] if totals[index] > 0.1]
         return by_words([known.words[words[index]] for index in best])

@@ -1,6 +1,7 @@
 """The subjects that compete for a form, and the evidence that texts give for each."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import chain, zip_longest
 from typing import NamedTuple
 
@@ -52,11 +53,12 @@ class Subjects:
         """1 for a domain, and a half for a background subject that one takes in."""
         self.wanted[len(BUILT_IN) : self._first_own] /= 2
         self._rivals = ~self.members[: self._first_own, len(BUILT_IN) :].any(axis=1)
+        self._words_in = lru_cache(256)(self._find)  # a site's pages share names, menus and forms
 
     def read(self, passages: Sequence[str]) -> Reading:
-        found = [self.lexicon.find(text) for text in passages]
-        words = np.array([word for each in found for word in each], np.intp)
-        source = np.repeat(np.arange(len(passages)), [len(each) for each in found])
+        found = list(map(self._words_in, passages))
+        words = np.concatenate(found)
+        source = np.arange(len(passages)).repeat(list(map(len, found)))
         vectors = self.lexicon.vectors(words)
         shares = self._shares(words, vectors)
         belongs = (source == np.arange(len(passages))[:, None]) * self.lexicon.rarity[words]
@@ -73,7 +75,7 @@ class Subjects:
 
     def topics(self, text: str) -> Array:
         """For each domain, its share of the text's words that point anywhere."""
-        words = np.array(self.lexicon.find(text), np.intp)
+        words = self._find(text)
         if self.meanings:
             mass = self._shares(words, self.lexicon.vectors(words)).sum(axis=0)
             mass[self._first_own :] += [m.rare_words_in(text) for m in self.meanings.values()]
@@ -90,6 +92,9 @@ class Subjects:
         lists = [known.telling[subject].split() for subject in meaning.named]
         in_turn = chain.from_iterable(zip_longest(described, meaning.rare_words, *lists))
         return [word for word in dict.fromkeys(in_turn) if word and " " not in word]
+
+    def _find(self, text: str) -> Array:
+        return np.array(self.lexicon.find(text), np.intp)
 
     def _shares(self, words: Array, vectors: Array) -> Array:
         shares = self.lexicon.share_table(words)

@@ -39,7 +39,7 @@ class Vocabulary:
         """The word itself or else the known words in it: its stem, or a compound's parts."""
         if word in self.positions:
             return (self.positions[word],)
-        if is_unspaced(max(word, default="")):
+        if not word.isascii() and is_unspaced(max(word)):
             return self._known_parts(word, 2, LONGEST_UNSPACED_WORD, len(word))
         if len(word) > LONGEST_WORD:
             return ()

@@ -64,9 +64,8 @@ def trip_features(form: Form, evidence: Array) -> Array:
     """An airline's keyword box searches its pages, not its fares; a shop's searches its stock."""
     fields = sum(field.type not in ("hidden", "submit", "image", "button") for field in form.fields)
     amount = evidence[TRIPS, :2, 0].sum(axis=1)  # in what the form shows, and its field names
-    return np.array(
-        [[own, np.log(np.clip(fields, 1, 6)), row == 2, 1] for row, own in enumerate(amount)]
-    )
+    size = np.log(min(max(fields, 1), 6))
+    return np.array([[own, size, row == 2, 1] for row, own in enumerate(amount.tolist())])
 
 
 def softmax(logits: Array) -> Array:

@@ -3,12 +3,13 @@
 import re
 import unicodedata
 
-_WORD = re.compile(r"[^\W\d_]+")
+from deepcrawl.learn.letters import runs_of_letters
+
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
 def words_of(text: str) -> list[str]:
-    return _WORD.findall(unicodedata.normalize("NFKC", text).lower())
+    return runs_of_letters(unicodedata.normalize("NFKC", text).lower())
 
 
 def unhump(identifier: str) -> str:
