@@ -18,7 +18,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 100_000  # pages and forms hold no cycles
 def classify(
     paths: Annotated[
         list[str],
-        typer.Argument(metavar="PATH...", help="HTML files, folders, WARC files; - for a pipe."),
+        typer.Argument(metavar="PATH", help="HTML files, folders, WARC files; - for a pipe."),
     ],
     url: Annotated[
         str | None,
@@ -35,7 +35,7 @@ def classify(
     ] = None,
     db: Database = settings.DEEPCRAWL_DB,
 ) -> None:
-    """Print every form of saved pages, with its verdict, as JSON lines."""
+    """Print the forms of saved pages and their verdicts."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # more would only spin on these small arrays
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 

@@ -37,7 +37,7 @@ def _option(metavar: str, help: str, default: object) -> Any:
 def crawl(
     seeds: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[SEED]...", help="URLs, or files or folders that list them."),
+        typer.Argument(metavar="SEED", help="URLs, or files or folders that list them."),
     ] = None,
     domain: Annotated[
         list[str] | None,
@@ -84,7 +84,7 @@ def crawl(
     ] = None,
     db: Database = defaults.DEEPCRAWL_DB,
 ) -> None:
-    """Crawl from seeds toward search forms, or continue the last crawl."""
+    """Crawl from seeds toward search forms, or continue a crawl."""
     from deepcrawl.jobs.crawl import crawl
 
     settings = dict(map(_name_and_value, setting or ()))

@@ -19,7 +19,7 @@ def demo(
         ),
     ] = "deepcrawl-demo.db",
 ) -> None:
-    """Crawl a dozen sample sites on this machine and print what is found."""
+    """Crawl a dozen sample sites, with no network."""
     from deepcrawl.jobs.demo import demo
     from deepcrawl.jobs.export import records
     from deepcrawl.store.database import shown_name

@@ -6,6 +6,7 @@ import typer
 
 from deepcrawl import settings
 from deepcrawl.cli.options import Database
+from deepcrawl.wording import counted
 
 app = typer.Typer()
 
@@ -61,7 +62,7 @@ def export(
         gone=gone,
         since=since,
     )
-    if output is not None:
-        typer.echo(f"Wrote {count:,} form{'s' * (count != 1)} to {output}.", err=True)
+    if output not in (None, "-"):
+        typer.echo(f"Wrote {counted(count, 'form')} to {output}.", err=True)
     elif not count:
         typer.echo("No form matches; `deepcrawl status` shows what the store holds.", err=True)

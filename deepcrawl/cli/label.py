@@ -7,6 +7,7 @@ import typer
 from deepcrawl import settings
 from deepcrawl.cli.options import Database
 from deepcrawl.errors import DeepcrawlError
+from deepcrawl.wording import counted
 
 app = typer.Typer()
 
@@ -54,7 +55,7 @@ def _take_answers(db: str, source: str) -> None:
     taken = label_from(db, source)
     total = taken.searchable + taken.not_searchable
     typer.echo(
-        f"Labelled {total:,} form{'s' * (total != 1)}: "
+        f"Labelled {counted(total, 'form')}: "
         f"{taken.searchable:,} searchable, {taken.not_searchable:,} not."
     )
     if taken.skipped:

@@ -12,7 +12,7 @@ app = typer.Typer()
 def seeds(
     sources: Annotated[
         list[str] | None,
-        typer.Argument(metavar="SEED...", help="URLs, host names, files or folders."),
+        typer.Argument(metavar="SEED", help="URLs, host names, files or folders."),
     ] = None,
     category: Annotated[
         str | None,

@@ -17,7 +17,7 @@ def serve(
     ] = 8642,
     db: Database = settings.DEEPCRAWL_DB,
 ) -> None:
-    """Browse the collection, label forms and watch a crawl, in your browser."""
+    """Browse, label and watch the collection in a browser."""
     from deepcrawl.web import review_server
 
     with review_server(db, port) as server:

@@ -8,6 +8,7 @@ import typer
 
 from deepcrawl.cli.options import Database
 from deepcrawl.settings import DEEPCRAWL_DB
+from deepcrawl.wording import counted
 
 app = typer.Typer()
 
@@ -21,7 +22,7 @@ def status(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
     db: Database = DEEPCRAWL_DB,
 ) -> None:
-    """Show what the collection holds, the last runs and the skipped sites."""
+    """Show the counts, the last runs and the skipped sites."""
     from deepcrawl.jobs.status import status
 
     report = status(db)
@@ -30,9 +31,8 @@ def status(
 
 def _lines(report: dict[str, Any]) -> Iterator[str]:
     yield "Store       {store} (model {model})".format_map(report)
-    yield "Pages       {pages:,} fetched from {sites:,} sites, {waiting:,} waiting".format_map(
-        report
-    )
+    sites = counted(report["sites"], "site")
+    yield f"Pages       {report['pages']:,} fetched from {sites}, {report['waiting']:,} waiting"
     yield "Forms       {forms:,} in the pool, {gone:,} gone, {labels:,} labelled".format_map(report)
     yield "Searchable  {searchable:,}".format_map(report)
     for name, count in report["domains"].items():

@@ -12,6 +12,7 @@ from deepcrawl.crawl.plan import Plan
 from deepcrawl.crawl.start import Start, abandon, start_run
 from deepcrawl.errors import DeepcrawlError
 from deepcrawl.store import Store, runs, status
+from deepcrawl.wording import counted
 
 MAX_WORKERS = 64
 _PROGRESS_INTERVAL = 0.5
@@ -37,9 +38,11 @@ class Summary:
     """The new searchable forms by domain."""
 
     def __str__(self) -> str:
-        domains = ", ".join(f"{name} {count:,}" for name, count in self.domains.items())
+        named = (f"{name} {count:,}" for name, count in self.domains.items() if name != "none")
+        domains = ", ".join(named)
         return (
-            f"{self.pages:,} pages, {self.sites:,} sites, {self.new_forms:,} new forms, "
+            f"{counted(self.pages, 'page')}, {counted(self.sites, 'site')}, "
+            f"{counted(self.new_forms, 'new form')}, "
             f"{self.new_searchable:,} searchable{f' ({domains})' if domains else ''}, "
             f"{self.pages / max(self.seconds, 0.1):,.1f} pages/s"
         )
