@@ -1,21 +1,27 @@
 """Opening a store, and its transactions."""
 
+import os
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from sqlalchemy import URL, Connection, create_engine, inspect, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from deepcrawl.errors import StoreError
+from deepcrawl.store import sqlite_file
+from deepcrawl.store.sqlite_file import LOCK_TIMEOUT
 
 REVISION = "0001"
-LOCK_TIMEOUT = 120
 # Links land all over the tables, so a larger cache (in KiB) and log (in pages) save many writes.
 _WRITER_PRAGMAS = ("synchronous = NORMAL", "cache_size = -16000", "wal_autocheckpoint = 10000")
+_SERVER_OPTIONS: dict[str, Any] = {
+    "connect_args": {"connect_timeout": 10, "client_encoding": "utf8"},
+    "pool_pre_ping": True,
+}
 _WRITE_LOCK = 0x64656570
 # A node that vanishes in mid-transaction must not hold its locks for ever.
 _UNLESS_IDLE = "SET LOCAL idle_in_transaction_session_timeout = '20s'"
@@ -30,15 +36,9 @@ class Store:
     def __init__(self, url: URL) -> None:
         self.is_sqlite = url.get_backend_name() == "sqlite"
         self.name = str(url.database) if self.is_sqlite else _without_password(url)
-        arguments = (
-            {"timeout": LOCK_TIMEOUT, "isolation_level": None}
-            if self.is_sqlite
-            else {"connect_timeout": 10, "client_encoding": "utf8"}
-        )
+        options = sqlite_file.engine_options(self.name) if self.is_sqlite else _SERVER_OPTIONS
         try:
-            self._engine = create_engine(
-                url, connect_args=arguments, hide_parameters=True, pool_pre_ping=not self.is_sqlite
-            )
+            self._engine = create_engine(url, hide_parameters=True, **options)
         except ImportError:
             raise StoreError("PostgreSQL needs deepcrawl's postgres extra installed") from None
 
@@ -61,7 +61,7 @@ class Store:
         """Whether there is such a file, or the database has any table."""
         url = store_url(db)
         if url.get_backend_name() == "sqlite":
-            return Path(url.database or "").exists()
+            return sqlite_file.exists(url.database or "")
         with cls(url) as store, store.read() as connection:
             return bool(inspect(connection).get_table_names())
 
@@ -120,6 +120,8 @@ class Store:
                 yield connection
         except (DBAPIError, self._engine.dialect.loaded_dbapi.Error) as error:
             cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
+            if self.is_sqlite:
+                cause = sqlite_file.obstacle(self.name) or cause
             raise StoreError(f"cannot use the store {self.name}: {cause}") from error
 
     def _upgrade(self) -> None:
@@ -183,7 +185,8 @@ def store_url(db: str | Path) -> URL:
     if "://" not in str(db):
         if not str(db).strip():
             raise StoreError("the store's path is empty")
-        return URL.create("sqlite", database=str(Path(db).expanduser().absolute()))
+        path = Path(os.path.expanduser(db))  # noqa: PTH111 (pathlib raises for an unknown user)
+        return URL.create("sqlite", database=str(path.absolute()))
     try:
         url = make_url(str(db))
     except (ArgumentError, ValueError):

@@ -89,8 +89,8 @@ def test_another_program_s_database_is_refused_untouched(db, postgres):
     ("where", "cause"),
     [
         ("", "path is empty"),
-        (".", "unable to open"),
-        ("no/folder/x.db", "unable to open"),
+        (".", "it is a folder"),
+        ("no/folder/x.db", "there is no folder"),
         ("mysql://127.0.0.1/x", "not mysql://"),
         ("postgresql://u:secret@127.0.0.1:port/x", "malformed"),
     ],
@@ -207,3 +207,15 @@ def test_a_database_without_an_encoding_keeps_any_text(postgres):
 def test_an_encoding_that_cannot_hold_every_page_is_refused(postgres):
     with pytest.raises(StoreError, match=r"LATIN1.*UTF8"):
         Store.open(postgres.new_database("TEMPLATE template0 ENCODING LATIN1"), create=True)
+
+
+def test_a_read_only_store_is_read_and_left_as_it_was(tmp_path, monkeypatch):
+    path = tmp_path / "100% mine?.db"
+    Store.open(path, create=True).close()
+    monkeypatch.setattr("os.access", lambda *_: False)  # permissions do not bind root
+    with Store.open(path) as store:
+        with store.read() as connection:
+            assert connection.exec_driver_sql("SELECT count(*) FROM forms").scalar() == 0
+            assert list(tmp_path.iterdir()) == [path]
+        with pytest.raises(StoreError, match="readonly"), store.write() as connection:
+            connection.exec_driver_sql("DELETE FROM forms")
