@@ -108,6 +108,8 @@ def trouble_of(error: BaseException) -> Trouble:
         return Trouble("no complete answer in time", strikes=4)
     if isinstance(error, aiohttp.ClientHttpProxyError):
         return Trouble(f"the proxy answered HTTP {error.status}", strikes=2)
+    if isinstance(error, aiohttp.ClientConnectorCertificateError):
+        return Trouble("its TLS certificate could not be verified", strikes=2)
     if isinstance(error, aiohttp.ClientSSLError):
         return Trouble("the TLS handshake failed", strikes=2)
     if isinstance(error, aiohttp.ClientConnectorError):

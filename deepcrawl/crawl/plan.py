@@ -14,6 +14,7 @@ T = TypeVar("T")
 STRATEGIES = ("learned", "best-first", "breadth-first")
 _LARGEST_COUNT = 2**31 - 1
 _SWITCHES = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
+_LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class Plan:
         for name in settings:
             if name.startswith("DEEPCRAWL_") and not hasattr(defaults, name):
                 raise DeepcrawlError(f"there is no setting {name}")
+        _check_scrapy_settings(settings)
 
         def read(name: str, convert: Callable[[Any], T]) -> T:
             try:
@@ -72,6 +74,38 @@ class Plan:
 def renders(settings: Mapping[str, Any]) -> bool:
     """For components that are built before the plan is. The plan refuses a bad value."""
     return _SWITCHES.get(str(settings.get("DEEPCRAWL_RENDER")).strip().lower(), False)
+
+
+def _check_scrapy_settings(settings: Mapping[str, Any]) -> None:
+    """Scrapy reads these late: a bad one would fail each request, and not the crawl."""
+    checks: dict[str, Callable[[Any], object]] = {
+        "CONCURRENT_REQUESTS": lambda value: _count(value, least=0),
+        "DOWNLOAD_MAXSIZE": lambda value: _count(value, least=0),
+        "DOWNLOAD_TIMEOUT": _seconds,
+        "DOWNLOAD_VERIFY_CERTIFICATES": _scrapy_switch,
+        "LOG_LEVEL": _log_level,
+    }
+    for name, check in checks.items():
+        try:
+            if name in settings:
+                check(settings[name])
+        except DeepcrawlError as error:
+            raise DeepcrawlError(f"{name}: {error}") from None
+
+
+def _seconds(value: Any) -> None:
+    if not str(value).replace(".", "", 1).isdecimal() or not float(value):
+        raise DeepcrawlError(f"{value!r} is not a number of seconds above 0")
+
+
+def _scrapy_switch(value: Any) -> None:
+    if str(value) not in ("0", "1", "True", "False", "true", "false"):
+        raise DeepcrawlError(f"{value!r} is neither true nor false")
+
+
+def _log_level(value: Any) -> None:
+    if not isinstance(value, int) and value not in _LOG_LEVELS:
+        raise DeepcrawlError(f"{value!r} is not one of {', '.join(_LOG_LEVELS)}")
 
 
 def _count(value: Any, least: int) -> int:

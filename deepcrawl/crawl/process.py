@@ -25,6 +25,17 @@ def main() -> None:
         return
     orders = json.loads(line)
     result, sys.stdout = sys.stdout, sys.stderr  # a component of the user's may print
+    try:
+        failure = _crawl(orders)
+    except (ValueError, TypeError, OSError, ImportError) as error:
+        failure = f"Scrapy cannot start with these settings: {error}"
+    if failure:
+        print(failure, file=result, flush=True)
+        sys.exit(1)
+
+
+def _crawl(orders: dict[str, Any]) -> object:
+    """Run to the end, and give the failure if there was one."""
     settings = Settings()
     settings.setmodule("deepcrawl.settings", priority="project")
     settings.setdict(orders["settings"], priority="cmdline")
@@ -39,10 +50,7 @@ def main() -> None:
     started = Start(**orders["start"])
     crawl = process.crawl(crawler, domain=orders["domains"], started=started, reports_failure=False)
     process.start()
-    failure: Any = crawl.exception() or getattr(crawler.spider, "failure", None)
-    if failure:
-        print(failure, file=result, flush=True)
-        sys.exit(1)
+    return crawl.exception() or getattr(crawler.spider, "failure", None)
 
 
 def _stop_at_eof(crawler: Crawler, loop: asyncio.AbstractEventLoop) -> None:

@@ -1,7 +1,8 @@
 """The ``forms`` spider: it turns the frontier's tasks into requests, and responses into items."""
 
 from base64 import b64encode
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterable, Sequence
+from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any, Self
 from urllib.parse import unquote_to_bytes
@@ -19,6 +20,7 @@ from deepcrawl.crawl.download import describe, trouble_of
 from deepcrawl.crawl.frontier import Frontier
 from deepcrawl.crawl.guard import Guard
 from deepcrawl.crawl.plan import Plan
+from deepcrawl.crawl.seeds import split_sources
 from deepcrawl.crawl.start import Start, origin_of, start_run
 from deepcrawl.crawl.tasks import REDIRECTS, Task
 from deepcrawl.crawl.visit import Visit
@@ -27,6 +29,7 @@ from deepcrawl.errors import DeepcrawlError
 from deepcrawl.forms.urls import site_of
 from deepcrawl.store.frontier import has_seed_at
 
+_ARGUMENTS = ("seeds", "domain", "category")
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
@@ -60,6 +63,7 @@ class FormsSpider(Spider):
         crawler.signals.connect(spider._item_failed, signals.item_error)
         crawler.signals.connect(spider._item_dropped, signals.item_dropped)
         try:
+            _check_arguments(kwargs)
             spider._join_run()
         except DeepcrawlError as error:
             spider.failure = str(error)
@@ -68,10 +72,10 @@ class FormsSpider(Spider):
         return spider
 
     def _join_run(self) -> None:
-        plan = Plan.from_settings(self.settings, _listed(self.domain))
-        self.started = start = self.started or start_run(
-            plan, _listed(self.seeds), self.category, workers=1
-        )
+        domains = [self.domain] if isinstance(self.domain, str) else self.domain
+        seeds = split_sources(self.seeds) if isinstance(self.seeds, str) else self.seeds
+        plan = Plan.from_settings(self.settings, domains)
+        self.started = start = self.started or start_run(plan, seeds, self.category, workers=1)
         agent = self.settings["ROBOTSTXT_USER_AGENT"]
         self.worker = Worker(plan, start.run_id, start.worker_ids[0], agent)
         self.frontier = self.worker.frontier
@@ -146,6 +150,10 @@ def _complete(settings: BaseSettings) -> None:
     settings.set("FEEDS", feeds, priority=settings.getpriority("FEEDS") or 0)
 
 
-def _listed(value: str | Sequence[str]) -> list[str]:
-    items = value.split(",") if isinstance(value, str) else value
-    return [item.strip() for item in items if item.strip()]
+def _check_arguments(names: Iterable[str]) -> None:
+    """Scrapy takes any argument, so a near miss would silently crawl something else."""
+    for name in set(names) - set(_ARGUMENTS):
+        if meant := get_close_matches(name, _ARGUMENTS, cutoff=0.8):
+            raise DeepcrawlError(f"there is no argument {name}; did you mean {meant[0]}?")
+        if hasattr(defaults, setting := f"DEEPCRAWL_{name.upper().replace('-', '_')}"):
+            raise DeepcrawlError(f"{name} is a setting: give it as -s {setting}=…")

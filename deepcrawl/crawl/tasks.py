@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
 from http.client import responses
 from typing import TYPE_CHECKING
+from urllib.parse import quote_from_bytes
 
 from scrapy.http import Response
 
@@ -25,6 +26,7 @@ MAX_URL_LENGTH = 2083
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
 _THROTTLES = frozenset({429, 503})
 _LONGEST_PAUSE = 7 * 86400
+_ASCII = bytes(range(128))
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +66,8 @@ def header(response: Response, name: str) -> str | None:
 
 def location(response: Response) -> str | None:
     """Where a redirect leads, unless that cannot be fetched."""
-    written = (response.headers.get("Location") or b"").decode(errors="replace")
+    # Browsers send the bytes back as they came, whatever their encoding.
+    written = quote_from_bytes(response.headers.get("Location") or b"", safe=_ASCII)
     url = resolve(written, response.url) if written else None
     return url.partition("#")[0] if url and is_http(url) and len(url) <= MAX_URL_LENGTH else None
 

@@ -34,11 +34,13 @@ def form_counts(connection: Connection) -> dict[str, Any]:
 
 
 def page_counts(connection: Connection) -> dict[str, int]:
-    by_queue = select(pages.c.queue, func.count()).group_by(pages.c.queue)
-    counts: dict[int, int] = dict(connection.execute(by_queue).all())
+    """A page that is due for a revisit counts both as fetched and as waiting."""
+    done = pages.c.queue == Queue.DONE
+    counts = func.count().filter(done | pages.c.fetched_at.is_not(None)), func.count().filter(~done)
+    fetched, waiting = connection.execute(select(*counts)).one()
     return {
-        "pages": counts.get(Queue.DONE, 0),
-        "waiting": sum(count for queue, count in counts.items() if queue != Queue.DONE),
+        "pages": fetched,
+        "waiting": waiting,
         "sites": connection.scalar(select(func.count()).where(sites.c.pages > 0)) or 0,
     }
 

@@ -11,6 +11,7 @@ import pytest
 from benchmarks.data import ROOT
 from deepcrawl.errors import DeepcrawlError
 from deepcrawl.jobs.crawl import crawl
+from deepcrawl.jobs.status import status
 from tests.loopback import LOGIN_FORM, links, search_form
 
 
@@ -51,7 +52,7 @@ def test_a_terminal_shows_live_progress(web, site, db):
     os.close(ours)
     assert process.returncode == 0
     assert b"\x1b[2K" in shown
-    assert b"1 new forms" in shown.partition(b"Finished")[0]
+    assert b"1 new form," in shown.partition(b"Finished")[0]
 
 
 def test_scrapy_crawl_runs_from_the_checkout(site, db, tmp_path):
@@ -65,6 +66,8 @@ def test_scrapy_crawl_runs_from_the_checkout(site, db, tmp_path):
     assert failed.returncode == 1
     assert b"no such file" in failed.stderr
     assert b"Traceback" not in failed.stderr
+    failed = subprocess.run([*command, "-a", f"seed={site}"], cwd=ROOT, capture_output=True)
+    assert b"did you mean seeds?" in failed.stderr
     assert len(feed.read_text().splitlines()) == 2
 
 
@@ -88,6 +91,9 @@ def test_an_unreachable_seed_is_an_error_that_says_why(cli):
         ({"model": "best"}, "'best'"),
         ({"workers": 0}, "workers: 0"),
         ({"settings": {"DEEPCRAWL_MAXPAGES": 1}}, "there is no setting DEEPCRAWL_MAXPAGES"),
+        ({"settings": {"DOWNLOAD_TIMEOUT": "1m"}}, "DOWNLOAD_TIMEOUT: '1m' is not a number"),
+        ({"settings": {"DOWNLOAD_MAXSIZE": "1MB"}}, "DOWNLOAD_MAXSIZE: '1MB' is not a whole"),
+        ({"settings": {"LOG_LEVEL": "loud"}}, "LOG_LEVEL: 'loud' is not one of"),
         ({"seeds": "missing.txt"}, "no such file"),
         ({"seeds": []}, "no seeds"),
     ],
@@ -96,3 +102,9 @@ def test_bad_input_is_named_and_leaves_no_store(site, db, tmp_path, options, mes
     with pytest.raises(DeepcrawlError, match=message):
         crawl(db, **{"seeds": site} | options)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_pages_due_for_a_revisit_still_count_as_fetched(site, db):
+    crawl(db, site, delay=0)
+    crawl(db, site, delay=0, revisit_after=0, max_pages=1)
+    assert (status(db)["pages"], status(db)["waiting"]) == (2, 1)

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.data import SHARED
-from deepcrawl.crawl.seeds import read_seeds, shipped_lists
+from deepcrawl.crawl.seeds import read_seeds, shipped_lists, split_sources
 from deepcrawl.crawl.seeds.addresses import read_address
 from deepcrawl.errors import DeepcrawlError
 from deepcrawl.forms.urls import normalize_url
@@ -179,3 +179,15 @@ def test_command(cli):
     assert failed.returncode == 1
     assert failed.stderr.count("\n") == 1
     assert "missing.csv" in failed.stderr
+
+
+@pytest.mark.parametrize(
+    "sources",
+    [
+        ["http://a.example/art,1,2.html", "http://b.example/?at=52.5,13.4"],
+        ["http://a.example/find", "b.example", "http://c.example/find", "mistyped.csv"],
+        ["http://a.example/", "mistyped"],
+    ],
+)
+def test_a_comma_stays_in_a_url_unless_a_source_follows(sources):
+    assert split_sources(",".join(sources)) == sources

@@ -3,7 +3,7 @@ import json
 
 from pytest_twisted import ensureDeferred
 
-from tests.loopback import LOGIN_FORM, Reply, links, search_form
+from tests.loopback import LOGIN_FORM, Reply, links, redirect, search_form
 
 HOME = "http://a.test/"
 
@@ -64,3 +64,10 @@ async def test_a_csv_feed_holds_no_formula(crawl, web, tmp_path):
     await crawl(HOME, FEEDS={str(feed): {"format": "csv"}})
     [row] = csv.DictReader(feed.read_text().splitlines())
     assert (row["page_title"], row["searchable"]) == ("'=1+1", "true")
+
+
+@ensureDeferred
+async def test_a_redirect_s_bytes_are_sent_back_as_they_came(web, crawl):
+    web.pages = {"http://a.test/": redirect("/caf\xe9"), "http://a.test/caf%E9": "here"}
+    await crawl("http://a.test/")
+    assert "http://a.test/caf%E9" in web.fetched

@@ -1,17 +1,19 @@
 """Seeds as people have them: URLs, host names, lists, tables, saved pages and directory dumps."""
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from deepcrawl.crawl.seeds.addresses import read_address
+from deepcrawl.crawl.seeds.addresses import has_scheme, read_address
 from deepcrawl.crawl.seeds.categories import CategoryFilter
 from deepcrawl.crawl.seeds.files import looks_like_a_file_name, read_path
 from deepcrawl.errors import DeepcrawlError
 from deepcrawl.forms.urls import without_credentials
 
-__all__ = ["read_seeds", "shipped_lists", "shipped_seeds", "without_credentials"]
+__all__ = ["read_seeds", "shipped_lists", "shipped_seeds", "split_sources", "without_credentials"]
 
 _PACKAGE = Path(__file__).resolve().parents[2]
+_OPEN_ENDED_URL = re.compile(r"https?://[^/?]+[/?].*[^/]", re.IGNORECASE)
 
 
 def read_seeds(sources: Iterable[str], category: str | None = None) -> Iterator[str]:
@@ -25,6 +27,25 @@ def read_seeds(sources: Iterable[str], category: str | None = None) -> Iterator[
     for source in located:
         urls = _read_list(source, category) if isinstance(source, Path) else [source]
         yield from filter(seen.add, urls)
+
+
+def split_sources(text: str) -> list[str]:
+    """Sources between commas. A comma stays in a URL unless another source follows it."""
+    if _existing(text):
+        return [text]
+    sources: list[str] = []
+    for piece in filter(str.strip, text.split(",")):
+        if sources and _OPEN_ENDED_URL.fullmatch(sources[-1]) and not _begins_a_source(piece):
+            sources[-1] += f",{piece}"
+        else:
+            sources.append(piece.strip())
+    return sources
+
+
+def _begins_a_source(piece: str) -> bool:
+    is_list = piece.lower().endswith((".txt", ".csv", ".tsv"))  # if mistyped, it is an error
+    is_address = has_scheme(piece) or read_address(piece, explicit=True)
+    return bool(piece[0].isspace() or is_address or is_list or _existing(piece))
 
 
 def shipped_seeds(domain: str) -> Path | None:
@@ -47,13 +68,18 @@ def shipped_lists(domains: Iterable[str]) -> list[str]:
     return [str(path) for path in lists.values()]
 
 
-def _locate(source: str) -> Path | str:
-    source = source.strip()
+def _existing(source: str) -> Path | None:
     try:
         if source and (path := Path(source).expanduser()).exists():
             return path
     except (OSError, RuntimeError):  # a URL can be too long for a file name
         pass
+    return None
+
+
+def _locate(source: str) -> Path | str:
+    if path := _existing(source := source.strip()):
+        return path
     if not looks_like_a_file_name(source) and (url := read_address(source, explicit=True)):
         return url
     if "://" in source:
