@@ -8,6 +8,8 @@ from deepcrawl.forms import limits
 from deepcrawl.forms.document import Document
 from deepcrawl.forms.text import squeeze
 
+_OPENING = 1500
+
 
 @dataclass(frozen=True, slots=True)
 class PageContext:
@@ -30,12 +32,21 @@ class PageWords:
 
     @cached_property
     def text(self) -> str:
-        body = self._document.tree.body
-        return squeeze(body.text(separator=" ", skip_empty=True), limits.PAGE_TEXT) if body else ""
+        return squeeze(self._raw_text, limits.PAGE_TEXT)
 
     def context(self) -> PageContext:
-        self._context = self._context or _read_context(self._document, self.text)
+        self._context = self._context or _read_context(self._document, self._opening())
         return self._context
+
+    @cached_property
+    def _raw_text(self) -> str:
+        body = self._document.tree.body
+        return body.text(separator=" ", skip_empty=True) if body else ""
+
+    def _opening(self) -> str:
+        """Without squeezing the rest, unless the page opens with little but white space."""
+        opening = squeeze(self._raw_text, _OPENING)
+        return opening if len(opening) == _OPENING else self.text[:_OPENING]
 
 
 def _listed(texts: Iterable[str], limit: int) -> str:
@@ -50,7 +61,7 @@ def _listed(texts: Iterable[str], limit: int) -> str:
     return " | ".join(kept)[:limit]
 
 
-def _read_context(document: Document, text: str) -> PageContext:
+def _read_context(document: Document, opening: str) -> PageContext:
     tree = document.tree
     metas = {name: content for name, content in reversed(document.metas) if content}
 
@@ -69,5 +80,5 @@ def _read_context(document: Document, text: str) -> PageContext:
         link_text=_listed(anchors, 2000),
         language=squeeze(language or meta("content-language", "og:locale"), 20).lower(),
         site_name=meta("og:site_name", "application-name"),
-        text=text[:1500],
+        text=opening,
     )

@@ -37,6 +37,7 @@ _PLACE_OF_WORD = {
     "content": "main",
 }
 _PLACE_WORD = re.compile("|".join(_PLACE_OF_WORD))
+_ADDRESS_OF = {"frame": "src", "iframe": "src", "a": "href", "area": "href"}
 _NEARBY = 80
 _UP = re.compile(r"(?:\.\./){1,50}")
 _PLAIN_PATH = re.compile(r"(?:[\w/~,+-]{1,200}+\.?+(?<!/\.)){0,20}", re.A)  # resolves to itself
@@ -91,7 +92,9 @@ def _unseen(document: Document, seen: set[Any]) -> Iterator[tuple[LexborNode, st
     scheme, _, *segments = page.split("/") if is_http(page) else (page, "", "", "")
     folders = [f"{scheme}//{'/'.join(segments[:n])}/" for n in range(len(segments) - 1, 0, -1)]
     folder, root = folders[0], folders[-1][:-1]
-    for tag, attribute in ("frame", "src"), ("iframe", "src"), ("a", "href"), ("area", "href"):
+    # One walk of the tree rules out three tags that few pages have.
+    for tag in _ADDRESS_OF if document.tree.css_first("frame, iframe, area") else ("a",):
+        attribute = _ADDRESS_OF[tag]
         for node in document.tree.tags(tag):
             href = node.attrs.get(attribute)
             if href is None or (first := href[:1]) == "#":

@@ -21,7 +21,7 @@ def squeeze(text: str, limit: int = limits.LABEL) -> str:
         text = text.lstrip()[: 8 * limit]
     if "@" in text or OFFSET in text:
         text = without_credentials(unmarked(text))
-    return " ".join(text.split())[:limit]
+    return " ".join(text.split(None, limit // 2 + 1))[:limit]  # more words cannot fit
 
 
 def walk(
@@ -68,4 +68,7 @@ def join_text(nodes: Iterable[tuple[LexborNode, str]], limit: int, backwards: bo
 
 
 def text_within(node: LexborNode, limit: int = limits.LABEL) -> str:
+    first = node.first_child
+    if first is not None and first.is_text_node and first.next is None:
+        return squeeze((first.text_content or "")[: 8 * limit], limit)
     return join_text(walk(node, limit, within=node), limit)

@@ -18,7 +18,7 @@ _TRACKING = re.compile(
     re.I,
 )
 _CREDENTIALS = re.compile(r"^([a-z][a-z\d+.-]*://)[^/?#]*@")
-_QUOTED_CREDENTIALS = re.compile(r"""(?<=//)[^/?#\s"'<>]*@""")
+_QUOTED_CREDENTIALS = re.compile(r"""//[^/?#\s"'<>]*@""")
 _HOST = re.compile(r"(?:[a-z][a-z\d+.-]*://)?(?:[^/?#]*@)?([^/?#]*)", re.I)
 _INDEX_PAGE = re.compile(r"/(?:index|default)\.(?:s?html?|php|aspx?|jsp|cfm)$", re.I)
 _IP_ADDRESS = re.compile(r"\[.*\]|[\d.]+")
@@ -43,7 +43,7 @@ def resolve(url: str, base: str | None = None) -> str | None:
 
 def without_credentials(text: str) -> str:
     """``text`` without the user name and password of any URL in it."""
-    return _QUOTED_CREDENTIALS.sub("", text) if "@" in text else text
+    return _QUOTED_CREDENTIALS.sub("//", text) if "@" in text else text
 
 
 def page_address(url: str) -> str:
