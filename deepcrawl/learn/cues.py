@@ -1,6 +1,7 @@
 """What a form's words are about, in many languages, so that one example teaches them all."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -10,7 +11,8 @@ _SECTIONS = (Path(__file__).parent / "data" / "cues.txt").read_text("utf-8").spl
 CUES = tuple(section.partition("]")[0] for section in _SECTIONS)
 
 
-def cues_in(text: str) -> dict[int, int]:
+@lru_cache(512)  # a site's pages repeat their forms
+def cues_in(text: str) -> Mapping[int, int]:
     """The cues in a plain text, as positions in ``CUES``, each with where it was found."""
     return {
         cue: position
@@ -23,13 +25,19 @@ def cues_in(text: str) -> dict[int, int]:
 @lru_cache(20_000)
 def _stems_starting_in(word: str) -> tuple[tuple[str, int], ...]:
     """A stem may run on into the next words, which are left for the caller to check."""
-    index, text = _stems_by_start(), f" {word.replace('research', '')} "  # which is no search
+    text = f" {word.replace('research', '')} "  # which is no search
     return tuple(
         (stem, cue)
         for start in range(len(text) - 1)
-        for stem, cue in index.get(text[start : start + 2], ())
+        for stem, cue in _stems_agreeing_with(text[start : start + 3])
         if text.startswith(stem, start) or stem.startswith(text[start:])
     )
+
+
+@lru_cache(20_000)
+def _stems_agreeing_with(letters: str) -> list[tuple[str, int]]:
+    stems = _stems_by_start().get(letters[:2], ())
+    return [(stem, cue) for stem, cue in stems if stem.startswith(letters) or len(stem) == 2]
 
 
 @cache

@@ -1,7 +1,7 @@
 """A form's structure as numbers: HIFI's features, SSCTE's 18, and a few of our own."""
 
 import re
-from collections import Counter
+from itertools import chain
 
 import numpy as np
 
@@ -26,6 +26,10 @@ _COUNTED = {
     "email, phone or URL boxes": ("email", "tel", "url"),
     "date boxes": ("date", "datetime-local", "month", "week", "time"),
     "number boxes": ("number", "range"),
+}
+_COLUMNS_OF_TYPE = {
+    type_: [column for column, types in enumerate(_COUNTED.values()) if type_ in types]
+    for type_ in chain(*_COUNTED.values())
 }
 _COUNTS = (
     *_COUNTED,
@@ -102,7 +106,11 @@ def own_fields(form: Form) -> list[Field]:
 def structure_of(form: Form) -> list[int]:
     """One value for each of ``NAMES``."""
     fields = own_fields(form)
-    types = Counter([field.type for field in fields])
+    types = {field.type for field in fields}
+    counted = [0] * len(_COUNTED)
+    for field in fields:
+        for column in _COLUMNS_OF_TYPE.get(field.type, ()):
+            counted[column] += 1
     inputs = [f for f in fields if f.type != "hidden" and f.type not in BUTTON_TYPES]
     boxes = [f for f in inputs if f.type in KEYWORD_TYPES and not f.invisible]
     last_options = [field.options[-1] for field in inputs if field.options]
@@ -111,7 +119,7 @@ def structure_of(form: Form) -> list[int]:
     tags = " ".join([*form.attributes.values(), *buttons]).lower()
     wording = " ".join([tags, form.text[:500], *[f"{f.name} {f.label}" for f in inputs]]).lower()
     return [
-        *[sum(map(types.__getitem__, names)) for names in _COUNTED.values()],
+        *counted,
         sum([len(field.options) for field in inputs]),
         sum(map(int, _WIDTH.findall(markup))),
         markup.count("<object"),

@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 import numpy as np
 
 from deepcrawl.forms import Form
 from deepcrawl.forms.field import BUTTON_TYPES, CHECKED_TYPES
+from deepcrawl.learn.letters import runs_of_letters
 from deepcrawl.learn.predictors import Array
 from deepcrawl.learn.structure import own_fields
 
@@ -19,7 +21,6 @@ _LONGEST = 300  # characters a zone: bounds the time that any form can take
 _CAMEL = re.compile(r"[A-Z](?<=[a-z].)")
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # scripts that are read a character at a time
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W\d_{_UNSPACED}]+")
-_ASCII_WORD = re.compile("[a-z]+")
 _SHOWN_WORD = re.compile(rf"(?:[{_UNSPACED}] ){{1,4}}|\S{{1,30}}")
 _ACCENT = re.compile(r"[\u0300-\u036f]")
 _HOST = re.compile(r"^[^/]*//[^/]*")
@@ -29,11 +30,12 @@ _MIX = np.uint32(2654435761)
 _ZONE_SEEDS = np.arange(1, len(ZONES) + 1, dtype=np.uint32) * _MIX
 
 
+@lru_cache(512)  # a site's pages repeat their forms
 def plain(text: str) -> str:
     """Lower-case words without accents, with a space on either side of each."""
     text = _CAMEL.sub(lambda capital: f" {capital[0]}", text).lower()
     if text.isascii():
-        return f" {' '.join(_ASCII_WORD.findall(text))} "
+        return f" {' '.join(runs_of_letters(text))} "
     text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
     return f" {' '.join(_WORD.findall(text))} "
 

@@ -1,7 +1,7 @@
 """A link as positions in the model's weights: its words, their cues, its shape and its place."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain
 from urllib.parse import unquote
@@ -35,7 +35,8 @@ _ANCHOR_WORDS, _NAME_WORDS = SHAPES.index("anchor words 0"), SHAPES.index("name 
 _PLACE = {place: SHAPES.index(f"place {place}") for place in PLACES}
 _SHORT = 5
 _STEM = 7
-_words = re.compile(r"\ba[-–]z\b|[^\W\d_]{2,40}").findall
+_WORD = re.compile(r"\ba[-–]z\b|[^\W\d_]{2,40}")
+_ASCII_WORD = re.compile("[a-z]{2,40}")  # the same on most text, and quicker
 _has_number = re.compile(r"\d\d").search
 # What says nothing of a page: its extension, and the name of a folder's default page.
 _FILLER = re.compile(r"(?:/(?:index|default)\w{0,4})?(?:\.(?:s?html?|php\d?|aspx?|jsp|cfm))+$")
@@ -82,7 +83,7 @@ def url_parts(url: str) -> tuple[str, str, str]:
 
 @lru_cache(maxsize=4096)
 def _label(text: str, first_length: int, zone: int) -> tuple[int, ...]:
-    words = _words(text.lower())[:16]
+    words = _words(text)[:16]
     # A long anchor is often a label followed by a teaser. A long name is a headline.
     label = _SHORT if len(words) <= _SHORT else 2 if zone == ANCHOR else 0
     length = first_length + min(len(words), 7)
@@ -91,11 +92,16 @@ def _label(text: str, first_length: int, zone: int) -> tuple[int, ...]:
 
 @lru_cache(maxsize=4096)
 def _context(text: str, zone: int) -> tuple[int, ...]:
-    return tuple(_of_words(_words(text.lower())[:12], zone))
+    return _of_words(_words(text)[:12], zone)
 
 
-def _of_words(words: list[str], zone: int) -> Iterable[int]:
-    return chain.from_iterable(map(_WORDS[zone].__getitem__, words))
+def _words(text: str) -> list[str]:
+    text = text.lower()
+    return (_ASCII_WORD if text.isascii() and "a-z" not in text else _WORD).findall(text)
+
+
+def _of_words(words: list[str], zone: int) -> tuple[int, ...]:
+    return sum(map(_WORDS[zone].__getitem__, words), ())
 
 
 class _WordFeatures(dict[str, tuple[int, ...]]):
