@@ -14,6 +14,7 @@ import typer
 
 from deepcrawl import __version__
 from deepcrawl.errors import DeepcrawlError
+from deepcrawl.wording import one_line
 
 COMMAND_MODULES = (
     "demo",
@@ -83,9 +84,7 @@ def _fail_usage(error: typer.TyperException) -> NoReturn:
 
 
 def _fail(cause: object, status: int = 1) -> NoReturn:
-    """One line, whatever a file's name or content put into it."""
-    line = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in str(cause))
-    print(f"deepcrawl: {line}", file=sys.stderr)
+    print(f"deepcrawl: {one_line(cause)}", file=sys.stderr)
     _leave(status)
 
 

@@ -129,6 +129,8 @@ def _closing_lines(summary: Summary, db: str, domains: list[str], render: bool) 
         yield f"Forms that are gone: {summary.gone_forms:,}."
     if summary.errors:
         yield f"Pages that failed and are left for the next run: {summary.errors:,}."
+    if summary.skipped_sites:
+        yield f"Skipped sites: {summary.skipped_sites:,}. `deepcrawl status` says why."
     if summary.scripted_sites and not render:
         yield f"Sites that look as if they need --render: {summary.scripted_sites:,}."
     if summary.outcome != "finished":

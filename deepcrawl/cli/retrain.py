@@ -18,7 +18,7 @@ app.add_typer(models, name="models")
 
 @app.command()
 def retrain(db: Database = settings.DEEPCRAWL_DB) -> None:
-    """Teach the model your labels, and adopt the result if it is no worse."""
+    """Learn from your labels; keep the result if no worse."""
     from deepcrawl.jobs.retrain import retrain as run
 
     result = run(db, progress=lambda step: typer.echo(f"{step}...", err=True))
@@ -62,7 +62,7 @@ def list_(db: Database = settings.DEEPCRAWL_DB) -> None:
 
 @models.command()
 def use(
-    name: Annotated[str, typer.Argument(help="A name from `deepcrawl models list`.")],
+    name: Annotated[str, typer.Argument(metavar="NAME", help="One from `deepcrawl models list`.")],
     db: Database = settings.DEEPCRAWL_DB,
 ) -> None:
     """Change to a model, and classify the pool again with it."""

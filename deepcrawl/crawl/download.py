@@ -16,6 +16,7 @@ from yarl import URL
 from deepcrawl.crawl.bodies import BodyReader
 from deepcrawl.crawl.guard import Guard, GuardedResolver, PrivateAddressError
 from deepcrawl.crawl.tasks import Trouble
+from deepcrawl.errors import DeepcrawlError
 from deepcrawl.forms.urls import without_credentials
 
 _HTML = frozenset({"text/html", "application/xhtml+xml", ""})
@@ -98,6 +99,20 @@ def proxy_for(url: URL, proxies: dict[str, str]) -> str | None:
     if not proxy or ("no" in proxies and proxy_bypass_environment(url.raw_authority, proxies)):
         return None
     return proxy if "://" in proxy else f"http://{proxy}"
+
+
+def check_proxies() -> None:
+    """Refuse a proxy that would fail every request."""
+    for scheme in "http", "https":
+        if proxy := proxy_for(
+            URL(f"{scheme}://any.invalid"), getproxies_environment() | {"no": ""}
+        ):
+            try:
+                usable = (url := URL(proxy)).scheme in ("http", "https") and bool(url.host)
+            except ValueError:
+                usable = False
+            if not usable:
+                raise DeepcrawlError(f"the {scheme} proxy is not a URL like http://host:port")
 
 
 def trouble_of(error: BaseException) -> Trouble:

@@ -16,7 +16,7 @@ from twisted.python.failure import Failure
 
 from deepcrawl import settings as defaults
 from deepcrawl.crawl import robots
-from deepcrawl.crawl.download import describe, trouble_of
+from deepcrawl.crawl.download import check_proxies, describe, trouble_of
 from deepcrawl.crawl.frontier import Frontier
 from deepcrawl.crawl.guard import Guard
 from deepcrawl.crawl.plan import Plan
@@ -64,6 +64,7 @@ class FormsSpider(Spider):
         crawler.signals.connect(spider._item_dropped, signals.item_dropped)
         try:
             _check_arguments(kwargs)
+            check_proxies()
             spider._join_run()
         except DeepcrawlError as error:
             spider.failure = str(error)

@@ -16,6 +16,7 @@ from deepcrawl.wording import counted
 
 MAX_WORKERS = 64
 _PROGRESS_INTERVAL = 0.5
+_QUIET_LOG = {"LOG_LEVEL": "WARNING", "LOG_FORMAT": "%(asctime)s %(levelname)s: %(message)s"}
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ class Summary:
     new_searchable: int
     gone_forms: int
     scripted_sites: int
+    skipped_sites: int
+    """In the whole store, counted once the run has ended."""
     domains: dict[str, int]
     """The new searchable forms by domain."""
 
@@ -88,7 +91,7 @@ def crawl(
         "DEEPCRAWL_PROBE": probe,
         "DEEPCRAWL_ALLOW_PRIVATE": allow_private,
     }
-    settings = {"LOG_LEVEL": "WARNING", "DEEPCRAWL_DB": str(db), **(settings or {})}
+    settings = {**_QUIET_LOG, "DEEPCRAWL_DB": str(db), **(settings or {})}
     settings |= {name: value for name, value in options.items() if value is not None}
     plan = Plan.from_settings(settings, [domains] if isinstance(domains, str) else domains)
     settings["DOWNLOAD_DELAY"] = plan.delay
@@ -138,6 +141,7 @@ def _summary(store: Store, start: Start) -> Summary:
     with store.read() as connection:
         run = runs.get(connection, start.run_id)
         domains = status.found_by_domain(connection, run.id)
+        skipped = len(status.skipped_sites(connection)) if run.outcome else 0
     counts = ("pages", "max_pages", "sites", "errors", "scripted_sites")
     return Summary(
         run_id=run.id,
@@ -146,6 +150,7 @@ def _summary(store: Store, start: Start) -> Summary:
         new_forms=run.new_forms,
         new_searchable=run.new_searchable,
         gone_forms=run.gone_forms,
+        skipped_sites=skipped,
         domains=domains,
         **{name: getattr(run, name) for name in counts},
     )

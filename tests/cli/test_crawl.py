@@ -12,7 +12,7 @@ from benchmarks.data import ROOT
 from deepcrawl.errors import DeepcrawlError
 from deepcrawl.jobs.crawl import crawl
 from deepcrawl.jobs.status import status
-from tests.loopback import LOGIN_FORM, links, search_form
+from tests.loopback import LOGIN_FORM, Reply, links, search_form
 
 
 @pytest.fixture
@@ -108,3 +108,19 @@ def test_pages_due_for_a_revisit_still_count_as_fetched(site, db):
     crawl(db, site, delay=0)
     crawl(db, site, delay=0, revisit_after=0, max_pages=1)
     assert (status(db)["pages"], status(db)["waiting"]) == (2, 1)
+
+
+def test_the_summary_counts_skipped_sites(cli, web):
+    web.pages = {
+        "http://a.test/": "open",
+        "http://b.test/": Reply("", 503, {"Retry-After": "3600"}),
+    }
+    environment = os.environ | {"http_proxy": web.url}
+    crawled = cli("crawl", "a.test", "b.test", "--delay", "0", env=environment)
+    assert "Skipped sites: 1." in crawled.stderr
+
+
+def test_a_socks_proxy_is_refused(web, db):
+    with pytest.raises(DeepcrawlError, match="proxy is not a URL like"):
+        crawl(db, "a.test", proxy=web.url.replace("http", "socks5"))
+    assert web.hits == []
