@@ -15,6 +15,7 @@ from deepcrawl.forms.identity import (
     SELF,
     endpoint_of,
     identify,
+    numbering_of,
     shape_of,
     stable_endpoint,
     stable_name,
@@ -47,7 +48,11 @@ class _Found:
         button = self._button(self.own)
         target = self._target(button)
         page_url = self.document.url
-        id_ = identify(page_url, target.method, self._endpoint(target, button), _shapes(self.own))
+        endpoint = self._endpoint(target, button)
+        if self.tag:
+            boxes = [control.name for control in self.own if control.type in KEYWORD_TYPES]
+            endpoint += numbering_of(target, endpoint, boxes)
+        id_ = identify(page_url, target.method, endpoint, _shapes(self.own))
         return Form(
             id_,
             page_url,

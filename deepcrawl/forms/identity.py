@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from urllib.parse import unquote
 
@@ -23,6 +23,7 @@ _NUMBER = re.compile(r"\d{2,}|(?<![A-Za-z])\d|(?<=j_id)\d|(?<=j_idt)\d|(?<=ctl)\
 _NUMBERED_SLUG = re.compile(r"\d+(?:-[^-]+){2,}|(?:[^-]+-){2,}[a-z]?\d{2,}(?:\.\w+)?|\d{3,}-.+")
 _GENERATED_PREFIX = re.compile(r"(?:^|(?<=[$:]))_?ctl\d+[$:]")
 _ENCODED_ADDRESS = re.compile(r"aHR0c[\w%,=~+-]+")  # "http" in base64: where to come back to
+_PLAINLY_NUMBERED = re.compile(r"[A-Za-z_-]+\d{1,5}[A-Za-z_-]*")
 _STATIC_SUFFIX = re.compile(r"\.html?$")
 _RESULTS_WORD = re.compile(r"(?:results?|catalog(?:ue)?|opac|browse|listings|discover)(?:\.\w+)?")
 
@@ -76,6 +77,29 @@ def endpoint_of(target: Target, page_url: str, *, always_self: bool = False) -> 
     if posts and not is_search and page.count("/") > 1 and address.startswith(f"{page}/"):
         return SELF + _stable_address(address.removeprefix(page))  # /shop/blue-mug/reviews
     return stable_endpoint(target)
+
+
+def numbering_of(target: Target, endpoint: str, text_boxes: Sequence[str]) -> str:
+    """The numbers in a search's action and text boxes' names, to be added to its ``endpoint``.
+
+    In a cart or a comment form a number names the page's item, and is no structure. But
+    /db/12/search and /db/13/search are two databases.
+    """
+    if not text_boxes:
+        return ""
+    segments = _split(target.action, with_route=False)[0].split("/")[1:]
+    if target.method != "GET" and not any(map(_names_a_search, segments)):
+        return ""
+    words = sorted({name for name in text_boxes if _PLAINLY_NUMBERED.fullmatch(name)})
+    if endpoint.partition("/")[0] != SELF:
+        words += filter(None, map(_numbered_part, segments))
+    return "".join(f" {word}" for word in map(mask_random, words) if _NUMBER.search(word))
+
+
+def _numbered_part(segment: str) -> str | None:
+    if _NUMBERED_SLUG.fullmatch(segment) or _ENCODED_ADDRESS.fullmatch(segment):
+        return None
+    return unquote(segment.partition(";")[0])
 
 
 def _plain(address: str) -> str:

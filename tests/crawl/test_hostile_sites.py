@@ -21,6 +21,7 @@ TRAPS = {
     "repeating path": lambda url, n: links("a/", "b/"),
     "session id": lambda url, n: links(f"/page?visitor={n * 7919:x}z", f"/v{n * 7919:x}/page"),
     "subdomains": lambda url, n: links(f"http://s{n}.a.test/", f"http://t{n}.a.test/"),
+    "numbered forms": lambda url, n: links("a/", "b/") + search_form(f"q{n}"),
     "redirects": lambda url, n: redirect(f"/r{n}") if n % 3 else links(f"/a{n}", f"/b{n}"),
 }
 

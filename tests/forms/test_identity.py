@@ -15,7 +15,7 @@ def id_of(html, url="http://example.test/a/one"):
 
 def visit(value, token, number):
     return id_of(
-        f"""<form method=post action="/product/{number}/find;jsessionid={token}?sid={token}">
+        f"""<form method=post action="/product/{number}/ask;jsessionid={token}?sid={token}">
         <input name=q id="field-{token}" value="{escape(value)}">
         <input type=hidden name=csrf value={token}><input type=hidden name={token} value=1>
         <input type=hidden name=from value="{escape(value)}"><input name="amount[{number}]">
@@ -35,6 +35,8 @@ def test_values_tokens_and_numbers_are_not_structure(value, token, number):
         ("action=/find", "action='/find?dropped=1#top'"),
         ("action=/(S(lit3py55t21z5v55vlm25s55))/find", "action=/find"),
         ("action=/s/Zq8xT2vKp0Lm7RbW/find", "action=/s/u4ISyfqZliGx-zAYYCmby_cm/find"),
+        ("action=/1767225600/find", "action=/1767225601/find"),
+        ("method=post action=/cart/add/12", "method=post action=/cart/add/13"),
         ("action=/p/12-blue-tea-mug/ask", "action=/p/907-red-wool-hat/ask"),
         ("action=/login/referer/aHR0cDovL2EvYg,,/", "action=/login/referer/aHR0cDovL2E=/"),
     ],
@@ -82,6 +84,14 @@ def test_different_searches_stay_apart():
         "<form action=/films/search><input name=q><select name=year></select>",
         "<form action=/db1/search><input name=q>",
         "<form action=/db2/search><input name=q>",
+        "<form action=/db/12/search><input name=q>",
+        "<form action=/db/13/search><input name=q>",
+        "<form action=/db/12/search method=post><input name=q>",
+        "<form action=/db/13/search method=post><input name=q>",
+        "<form action=/list10.cgi><input name=q>",
+        "<form action=/list11.cgi><input name=q>",
+        "<form><input name=field10>",
+        "<form><input name=field11>",
         "<form action=/AdvancedJobSearch2Results><input name=q>",
         "<form action=/AdvancedCarSearch2Results><input name=q>",
         "<form action=/книги><input name=q>",

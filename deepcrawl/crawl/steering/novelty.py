@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 from zlib import crc32
 
+from deepcrawl.forms.identity import stable_name
 from deepcrawl.forms.urls import host_of
 from deepcrawl.store.tables import Queue
 
@@ -91,7 +92,7 @@ def _novel_forms(visit: Visit) -> list[Verdict]:
 
 
 def _count_shape(site: Site, form: Form) -> int:
-    names = sorted({field.name for field in form.fields if field.type != "hidden"})
+    names = sorted({stable_name(field.name) for field in form.fields if field.type != "hidden"})
     shape = f"{crc32(' '.join(names).encode()) % _SHAPES_REMEMBERED:x}"
     shapes: dict[str, int] = site.memory.setdefault("shapes", {})
     shapes[shape] = shapes.get(shape, 0) + 1
