@@ -13,13 +13,20 @@ from deepcrawl.crawl.plan import Plan
 from deepcrawl.crawl.start import Start
 
 _SECONDS_TO_STOP = 20
+_TUNING = {
+    # Numerical libraries would otherwise keep a thread spinning on every core.
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    # glibc would otherwise give each page's tree back to the system, and ask for it again.
+    "MALLOC_TOP_PAD_": str(32 * 2**20),
+    "MALLOC_MMAP_THRESHOLD_": str(4 * 2**20),
+}
 
 
 class WorkerProcess:
     def __init__(self, proxy: str | None, log: int | None) -> None:
         """``log`` is a file descriptor to use in place of stderr."""
-        # Numerical libraries would otherwise keep a thread spinning on every core.
-        environment = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", **os.environ}
+        environment = {**_TUNING, **os.environ}
         environment["PYTHONPATH"] = os.pathsep.join(filter(None, sys.path))
         if proxy:
             environment = {k: v for k, v in environment.items() if not k.lower().endswith("_proxy")}

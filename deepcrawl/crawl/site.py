@@ -72,6 +72,8 @@ class Site(SiteState):
         shortlist = self.shortlists.setdefault(Queue.LINK, Shortlist())
         if (floor := shortlist.floor) is not None:
             links = [entry for entry in links if entry.score > floor]
+        if not links:
+            return
         self.listed.update((entry.id, entry) for entry in links)
         entries = shortlist.entries
         entries[:0] = reversed(links)  # among equals, the first found goes first

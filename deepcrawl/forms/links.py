@@ -1,6 +1,7 @@
 """The links of a page, with the words that hint at where they lead."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +11,7 @@ from selectolax.lexbor import LexborNode
 from deepcrawl.forms import limits
 from deepcrawl.forms.document import Document, unmarked
 from deepcrawl.forms.text import squeeze
-from deepcrawl.forms.urls import is_http, normalize_url
+from deepcrawl.forms.urls import host_of, is_http, normalize_url, site_of
 
 _NOT_A_PAGE = frozenset(
     "7z aac ai apk avi avif bin bmp bz2 css csv deb dmg doc docx dvi eot eps epub exe fits flac"  # noqa: SIM905
@@ -59,6 +60,7 @@ def read_links(document: Document, refresh: str | None, seen: set[Any]) -> list[
     links: dict[str, Link] = {}
     places: dict[int, str] = {}
     resolved: dict[str, str | None] = {}
+    elsewhere: Counter[str] = Counter()  # links by host
     if refresh and hash(refresh) not in seen:
         links[refresh] = Link(refresh, place="refresh")
     for node, href, spelling in _unseen(document, seen):
@@ -66,6 +68,10 @@ def read_links(document: Document, refresh: str | None, seen: set[Any]) -> list[
             is_plain = spelling.startswith(origin) and _PLAIN_PATH.fullmatch(spelling, len(origin))
             url = spelling if is_plain else normalize_url(href, base)
             is_new = url and hash(url) not in seen and may_be_a_page(url)
+            if url and is_new and not url.startswith(origin) and url not in links:
+                elsewhere[host := host_of(url)] += 1
+                has_room = elsewhere[host] <= limits.LINKS_TO_ANOTHER_SITES_HOST
+                is_new = has_room or site_of(host) == site_of(document.url)
             resolved[spelling] = url if is_new else None
         if (url := resolved[spelling]) is None:
             continue

@@ -6,6 +6,7 @@ A page counts as done only in the transaction that stores its forms, and never b
 from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any
 
 from sqlalchemy import Connection, select
@@ -48,11 +49,11 @@ class Batch:
 
     def write_links(self, connection: Connection) -> None:
         """Links within sites are most of a batch, and it does no harm to store them early."""
-        insert_new(connection, pages, [entry.new_row() for entry in self.links])
+        _add_pages(connection, self.links)
 
     def write(self, connection: Connection, now: float) -> None:
         outbound = _unknown(connection, self.outbound)
-        insert_new(connection, pages, [entry.new_row() for entry in self.links + outbound])
+        _add_pages(connection, self.links + outbound)
         _add_moved_seeds(connection, self.moved_seeds)
         update_rows(connection, pages, self.outcomes)
         insert_new(connection, forms, self.new_forms)
@@ -63,6 +64,12 @@ class Batch:
         scope.offer(connection, {entry.site: entry.score for entry in by_score})
         for write in self.writes:
             write(connection)
+
+
+def _add_pages(connection: Connection, entries: list[Entry]) -> None:
+    # In the order of the table, and a few at a time, the work stays in the processor's cache.
+    for chunk in chunks(sorted(entries, key=attrgetter("id")), 2000):
+        insert_new(connection, pages, [entry.new_row() for entry in chunk])
 
 
 def _add_moved_seeds(connection: Connection, entries: list[Entry]) -> None:

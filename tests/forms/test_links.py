@@ -73,3 +73,10 @@ def test_robots_meta(rules, nofollow):
 )
 def test_sites(url, site):
     assert site_of(url) == site
+
+
+def test_a_page_gives_few_links_to_one_host_of_another_site():
+    hosts = ["example.test", "data.example.test", "other.test", "more.other.test"]
+    html = "".join(f"<a href=http://{host}/{n}>x</a>" for host in hosts for n in range(80))
+    found = [link.url.split("/")[2] for link in read_page(html, "http://example.test/").links()]
+    assert [found.count(host) for host in hosts] == [80, 80, 50, 50]

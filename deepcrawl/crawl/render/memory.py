@@ -76,13 +76,18 @@ def put_off(visit: Visit) -> None:
         waiting.append(visit.entry.id)
 
 
+def _has_some_links(body: bytes) -> bool:
+    position = 0
+    return all(position := body.find(b"<a ", position) + 1 for _ in range(_FEW_LINKS))
+
+
 def note_unrendered(visit: Visit, run_id: int) -> bool:
     """For a crawl that does not render. True for the run's first sign that the site needs it."""
     site = visit.site
     site.memory.pop(RENDERING_RUN, None)
     # Looking closely at every page would slow the crawl.
     is_early = site.pages <= _FIRST_PAGES or not visit.url.split("/", 3)[3]
-    if not is_early and (len(visit.links) >= _FEW_LINKS or visit.body.count(b"<a ") >= _FEW_LINKS):
+    if not is_early and (len(visit.links) >= _FEW_LINKS or _has_some_links(visit.body)):
         return False
     if not is_shell(visit):
         return False
