@@ -92,8 +92,11 @@ def compare_on(name: str, folder: Path, pages: dict[str, Path], start_up: float)
 
 def main() -> None:
     sites = unpacked("sites")
-    one_page = classify_seconds(corpus() / "html" / "1.html")
+    one_page = classify_seconds(page := corpus() / "html" / "1.html")
     theirs = min(cost("-c", "import formasaurus").cpu for _ in range(2))
+    script = f"from deepcrawl import api; api.classify_html(open({str(page)!r}, 'rb').read())"
+    for name, arguments in ("--help", ["-m", "deepcrawl", "--help"]), ("the API", ["-c", script]):
+        print(f"{name}: {min(cost(*arguments).cpu for _ in range(2)):.2f} s, against {theirs:.2f}")
     print(f"one page: {one_page:.2f} s, {one_page / theirs:.2f} of `import formasaurus`")
     files = (file for file in sorted(sites.glob("*/**/*")) if file.is_file())
     pages = {f"http://{file.relative_to(sites)}".replace(" ", "%20"): file for file in files}
