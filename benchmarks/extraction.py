@@ -67,6 +67,17 @@ def as_chromium_decodes(body: bytes) -> bytes | str:
     return body if declared or html_encoding(None, body) != "utf-8" else to_unicode(body, "cp1252")
 
 
+def as_windows_1252(sent: Sent | None) -> Sent | None:
+    """The text that gives the same bytes in windows-1252 as this does in UTF-8."""
+
+    def misread(text: str) -> str:
+        return "".join(
+            bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in text.encode()
+        )
+
+    return sent and (*sent[:2], [(misread(name), misread(value)) for name, value in sent[2]])
+
+
 def compare(body: bytes | str, readings: list[Reading]) -> Iterator[tuple[int, str]]:
     """For each of Chromium's forms, by index: what it counts toward."""
     forms = read_page(body, URL).forms
@@ -84,6 +95,10 @@ def compare(body: bytes | str, readings: list[Reading]) -> Iterator[tuple[int, s
             yield index, "with a text box"
             if not ours or actual_request(ours[0]) != expected_request(reading):
                 yield index, "other request"
+                if not ours or as_windows_1252(actual_request(ours[0])) != expected_request(
+                    reading
+                ):
+                    yield index, "sent otherwise"
 
 
 def measure(same_text: bool) -> tuple[Counter[str], list[str]]:
@@ -109,6 +124,7 @@ def main() -> None:
         for name, wrong, total in (
             ("field names", counts["other names"], counts["with names"]),
             ("request", counts["other request"], counts["with a text box"]),
+            ("bytes sent", counts["sent otherwise"], counts["with a text box"]),
         ):
             print(f"  {name:12} differ on {wrong} of {total:,} forms ({wrong / total:.2%})")
     print(*(f"    {difference}" for difference in differences), sep="\n")
