@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 from w3lib.encoding import html_to_unicode
 
+from deepcrawl.forms.taming import tame
+
 Slots = dict[str, list[str]]
 
 PAGE_BYTES = 2**20
@@ -57,9 +59,8 @@ class Results:
 def read_slots(body: bytes | str, content_type: str | None, query: str) -> Slots:
     """The page's lines of text by slot, with the query masked."""
     body = body[:PAGE_BYTES]
-    tree = LexborHTMLParser(
-        body if isinstance(body, str) else html_to_unicode(content_type, body)[1]
-    )
+    html = body if isinstance(body, str) else html_to_unicode(content_type, body)[1]
+    tree = LexborHTMLParser(tame(html.encode(errors="ignore"))[0])
     tree.strip_tags(_UNREAD)
     blocks: dict[tuple[int, int], tuple[str, list[str]]] = {}
     breaks = 0

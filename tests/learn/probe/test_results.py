@@ -1,7 +1,10 @@
+import sys
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.processes import cost
 from deepcrawl.learn.probe.queries import NONSENSE
 from deepcrawl.learn.probe.results import RESULT_TEXT, compare, read_slots
 
@@ -72,3 +75,10 @@ def test_a_huge_page_gives_bounded_results():
 def test_a_page_that_ignores_the_query_has_no_results(pieces):
     page = "".join(pieces)
     assert results(page, page).count == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads peak memory as Linux reports it")
+def test_a_result_page_cannot_make_the_parser_copy_tags_without_end():
+    page = "<p>" + "".join(f"<b id={n}>" for n in range(1500)) + "<p>x" * 2500
+    script = f"import deepcrawl.learn.probe.results as r; assert r.read_slots({page!r}, None, 'a')"
+    assert cost("-c", script).megabytes < 300
