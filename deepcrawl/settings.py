@@ -23,7 +23,6 @@ BOT_NAME = "deepcrawl"
 USER_AGENT = f"deepcrawl/{__version__} (looks for search forms; obeys robots.txt)"
 ROBOTSTXT_USER_AGENT = "deepcrawl"
 DOWNLOAD_DELAY = 1.0
-DOWNLOAD_DELAY_JITTER = 0
 DOWNLOAD_MAXSIZE = 10 * 1024 * 1024
 DOWNLOAD_TIMEOUT = 30
 CONCURRENT_REQUESTS = 256

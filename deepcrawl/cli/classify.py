@@ -8,7 +8,6 @@ import typer
 
 from deepcrawl import settings
 from deepcrawl.cli.options import Database
-from deepcrawl.wording import one_line
 
 app = typer.Typer()
 
@@ -49,7 +48,7 @@ def classify(
     def report(problem: Problem) -> None:
         nonlocal failed
         failed = True
-        typer.echo(f"deepcrawl: {one_line(problem)}", err=True)
+        typer.echo(f"deepcrawl: {problem}", err=True)
 
     records = classify(db, paths, url=url, store=store, model=model, on_problem=report)
     with open_output(None) as output:

@@ -12,9 +12,9 @@ from deepcrawl.crawl.budget import Budget
 from deepcrawl.crawl.ledger import Ledger
 from deepcrawl.crawl.pages import PageTask
 from deepcrawl.crawl.robots import RobotsTask
-from deepcrawl.crawl.start import origin_of
 from deepcrawl.crawl.tasks import REDIRECTS, Task, Trouble, location
 from deepcrawl.crawl.turns import Turns
+from deepcrawl.forms.urls import origin_of
 from deepcrawl.store.leases import LONG_WAIT
 from deepcrawl.store.tables import SEED_SCORE, Queue
 
@@ -182,7 +182,6 @@ class Frontier:
         rules = site.robots.get(origin := origin_of(task.url))
         if rules is None or rules.expires <= now:
             site.tasks.append(robots := RobotsTask(task, origin, self._agent))
-            robots.queue, robots.revisit = task.queue, task.revisit
             return robots
         if objection := rules.objection(task.url):
             self._refund(site.tasks.pop())

@@ -43,7 +43,8 @@ class Holdings:
         for site in self._sites.values():
             if low := site.running_low(least):
                 self._refill(connection, site, low)
-                self._offer_if_idle(site)
+                if site.priority is None:
+                    self._frontier.offer(site)
             # A redirect can settle a seed unnoticed, and the budget would be kept for it for ever.
             if site.seeds and not site.tasks and not site.best(Queue.SEED):
                 site.seeds = 0
@@ -132,10 +133,6 @@ class Holdings:
         worths.append(SEED_SCORE if site.best(Queue.SEED) else 0)
         worths.append(REVISIT_SCORE if site.best(Queue.REVISIT) else 0)
         return max(*worths, self._frontier.link_worth(site) or 0) or None
-
-    def _offer_if_idle(self, site: Site) -> None:
-        if site.priority is None:
-            self._frontier.offer(site)
 
     def _lease(self, connection: Connection, names: Collection[str]) -> None:
         if not names:

@@ -56,14 +56,14 @@ class Plan:
             db=read("DEEPCRAWL_DB", str),
             domains=tuple(sorted(set(filter(None, names)))),
             max_pages=read("DEEPCRAWL_MAX_PAGES", lambda value: _count(value, least=1)),
-            max_time=read("DEEPCRAWL_MAX_TIME", _time_limit),
+            max_time=read("DEEPCRAWL_MAX_TIME", time_limit),
             max_hops=read("DEEPCRAWL_MAX_HOPS", lambda value: _count(value, least=0)),
             delay=read("DOWNLOAD_DELAY", parse_duration),
             strategy=read("DEEPCRAWL_STRATEGY", _strategy),
             revisit_after=read("DEEPCRAWL_REVISIT_AFTER", parse_duration),
             model=read("DEEPCRAWL_MODEL", lambda name: name or None),
             render=render,
-            render_timeout=read("DEEPCRAWL_RENDER_TIMEOUT", _time_limit),
+            render_timeout=read("DEEPCRAWL_RENDER_TIMEOUT", time_limit),
             render_tabs=read("DEEPCRAWL_RENDER_TABS", lambda value: _count(value, least=1)),
             chromium=find_chromium(settings.get("DEEPCRAWL_CHROMIUM")) if render else "",
             probe=read("DEEPCRAWL_PROBE", _switch),
@@ -114,7 +114,7 @@ def _count(value: Any, least: int) -> int:
     return int(value)
 
 
-def _time_limit(value: Any) -> float:
+def time_limit(value: Any) -> float:
     if not (seconds := parse_duration(value)):
         raise DeepcrawlError("it must be more than 0")
     return seconds

@@ -5,15 +5,11 @@ from __future__ import annotations
 import math
 import time
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from protego import Protego
 from scrapy.http import Response
 
 from deepcrawl.crawl.tasks import Task
-
-if TYPE_CHECKING:
-    from deepcrawl.crawl.site import Site
 
 MAX_SIZE = 500 * 1024
 _MAX_REDIRECTS = 5
@@ -44,7 +40,7 @@ class RobotsTask(Task):
 
     def __init__(self, waiting: Task, origin: str, agent: str) -> None:
         super().__init__(waiting.site, f"{origin}/robots.txt")
-        self.priority = waiting.priority
+        self.queue, self.revisit, self.priority = waiting.queue, waiting.revisit, waiting.priority
         self.paid = True
         self._origin = origin
         self._agent = agent
@@ -70,7 +66,7 @@ class RobotsTask(Task):
         self._adopt(Rules(expires, problem=f"robots.txt could not be fetched: {problem}"))
 
     def _adopt(self, rules: Rules) -> None:
-        site: Site = self.site
+        site = self.site
         site.robots[self._origin] = rules
         if rules.problem is None:
             site.crawl_delay = max(known.delay for known in site.robots.values())

@@ -21,12 +21,12 @@ from deepcrawl.crawl.frontier import Frontier
 from deepcrawl.crawl.guard import Guard
 from deepcrawl.crawl.plan import Plan
 from deepcrawl.crawl.seeds import split_sources
-from deepcrawl.crawl.start import Start, origin_of, start_run
+from deepcrawl.crawl.start import Start, start_run
 from deepcrawl.crawl.tasks import REDIRECTS, Task
 from deepcrawl.crawl.visit import Visit
 from deepcrawl.crawl.worker import Worker
 from deepcrawl.errors import DeepcrawlError
-from deepcrawl.forms.urls import site_of
+from deepcrawl.forms.urls import origin_of, site_of
 from deepcrawl.store.frontier import has_seed_at
 
 _ARGUMENTS = ("seeds", "domain", "category")

@@ -9,7 +9,7 @@ from typing import Any
 from deepcrawl.crawl.plan import Plan
 from deepcrawl.crawl.seeds import read_seeds, shipped_lists, shipped_seeds
 from deepcrawl.errors import DeepcrawlError
-from deepcrawl.forms.urls import site_of
+from deepcrawl.forms.urls import origin_of, site_of
 from deepcrawl.learn.model import Model
 from deepcrawl.store import Store, rendering, runs, scope
 from deepcrawl.store.frontier import page_id
@@ -26,10 +26,6 @@ class Start:
     worker_ids: list[int]
     credentials: dict[str, str] = field(default_factory=dict)
     """``user:password`` by origin. They are never stored."""
-
-
-def origin_of(url: str) -> str:
-    return url[: url.index("/", 8)]
 
 
 def start_run(plan: Plan, sources: Sequence[str], category: str | None, workers: int) -> Start:

@@ -22,10 +22,6 @@ class Turns:
         self._numbers = count()
         self._ranks: Counter[int] = Counter()  # of the sites that wait or are being fetched
 
-    def __bool__(self) -> bool:
-        """Whether any site is waiting for its turn."""
-        return bool(self._tickets)
-
     def enter(self, site: Site, priority: float, urgent: bool = False) -> None:
         self.withdraw(site)
         site.priority = priority

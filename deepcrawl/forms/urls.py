@@ -81,6 +81,11 @@ def url_key(url: str) -> str:
     return f"{path}?{'&'.join(sorted(query.split('&')))}" if query else path
 
 
+def origin_of(url: str) -> str:
+    """The scheme and authority of a normalised URL."""
+    return url[: url.index("/", 8)]
+
+
 def host_of(url: str) -> str:
     """The host of a normalised URL, with its port unless that is the default."""
     match = _HOST.match(url)

@@ -15,7 +15,7 @@ from deepcrawl.jobs.classify.saved import Problem
 from deepcrawl.learn.dsfc import BUILT_IN, Domain
 from deepcrawl.learn.model import Model
 from deepcrawl.learn.verdict import Verdict
-from deepcrawl.store import Connection, Store
+from deepcrawl.store import Connection, Store, browse
 from deepcrawl.store import domains as stored
 from deepcrawl.store.models import active_model
 from deepcrawl.store.pool import stored_forms
@@ -73,7 +73,7 @@ def remove_domain(db: str | Path, name: str) -> int:
 
 
 def _summaries(connection: Connection) -> list[DomainSummary]:
-    counts = stored.count_by_domain(connection)
+    counts = browse.count_by_domain(connection, browse.Search())
     built_in = [Domain(name, description) for name, description in BUILT_IN.items()]
     return [
         DomainSummary(d.name, d in built_in, d.description, len(d.examples), counts.get(d.name, 0))

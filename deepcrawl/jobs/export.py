@@ -61,10 +61,7 @@ def _selection(
         raise DeepcrawlError("--all and --gone exclude each other; --all includes the gone forms")
     if min_score is not None and not 0 <= min_score <= 1:
         raise DeepcrawlError(f"--min-score is between 0 and 1, not {min_score:g}")
-    wanted, known = _listed(domains), domain_names(connection)
-    for name in wanted:
-        if name not in known:
-            raise DeepcrawlError(f"there is no domain {name!r}; choose from {', '.join(known)}")
+    refuse_unknown_domains(wanted := _listed(domains), domain_names(connection))
     return pool.Selection(
         domains=wanted,
         sites=[_host(site) for site in _listed(sites)],
@@ -73,6 +70,12 @@ def _selection(
         gone=gone,
         since=None if since is None else _seconds(connection, str(since)),
     )
+
+
+def refuse_unknown_domains(names: Iterable[str], known: list[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise DeepcrawlError(f"there is no domain {name!r}; choose from {', '.join(known)}")
 
 
 def _listed(names: Iterable[str]) -> list[str]:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, select
 
 from deepcrawl.forms import Form
 from deepcrawl.learn.dsfc import Domain
 from deepcrawl.learn.verdict import Verdict
-from deepcrawl.store.pool import DOMAIN, LABELLED_FORMS, SEARCHABLE, Selection
+from deepcrawl.store.pool import LABELLED_FORMS, SEARCHABLE
 from deepcrawl.store.sql import update_rows
 from deepcrawl.store.tables import domains, forms, labels
 
@@ -35,13 +35,6 @@ def delete_domain(connection: Connection, name: str) -> int:
     connection.execute(probed.values(probe_domain=None, probe_score=None))
     labelled = labels.update().where(labels.c.domain == name)
     return connection.execute(labelled.values(domain=None, domain_given=False)).rowcount
-
-
-def count_by_domain(connection: Connection) -> dict[str | None, int]:
-    """How many forms an export of each domain would give."""
-    shown = select(DOMAIN.label("name")).select_from(LABELLED_FORMS)
-    name = shown.where(*Selection().conditions()).subquery().c.name
-    return dict(connection.execute(select(name, func.count()).group_by(name)).all())
 
 
 def searchable_reasons(connection: Connection) -> dict[str, str]:

@@ -5,8 +5,9 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, func, select
 
+from deepcrawl.store.labels import count_labels
 from deepcrawl.store.pool import DOMAIN, LABELLED_FORMS, SEARCHABLE, timestamp
-from deepcrawl.store.tables import Queue, forms, labels, pages, runs, scope, sites
+from deepcrawl.store.tables import Queue, forms, pages, runs, scope, sites
 
 _RUN_COUNTS = (
     *("pages", "loaded", "revisits", "sites", "errors", "scripted_sites"),
@@ -29,7 +30,7 @@ def form_counts(connection: Connection) -> dict[str, Any]:
         "searchable": sum(domains.values()),
         "domains": _by_size(domains),
         "gone": sum(count for *_, gone, count in groups if gone),
-        "labels": connection.scalar(select(func.count()).select_from(labels)),
+        "labels": count_labels(connection),
     }
 
 

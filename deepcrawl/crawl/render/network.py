@@ -14,9 +14,8 @@ from scrapy.utils.misc import build_from_crawler
 from deepcrawl.crawl.download import GuardedHandler, trouble_of
 from deepcrawl.crawl.robots import RobotsTask, Rules
 from deepcrawl.crawl.site import Site
-from deepcrawl.crawl.start import origin_of
 from deepcrawl.crawl.tasks import REDIRECTS, Task, Trouble, location
-from deepcrawl.forms.urls import site_of
+from deepcrawl.forms.urls import origin_of, site_of
 
 if TYPE_CHECKING:
     from deepcrawl.crawl.spider import FormsSpider

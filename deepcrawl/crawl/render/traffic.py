@@ -13,9 +13,8 @@ from playwright.async_api import Error, Frame, Request, Route
 from scrapy.http import Response
 
 from deepcrawl.crawl.download import trouble_of
-from deepcrawl.crawl.start import origin_of
 from deepcrawl.crawl.tasks import MAX_REDIRECTS, REDIRECTS, Trouble, header, location
-from deepcrawl.forms.urls import is_http, resolve, site_of
+from deepcrawl.forms.urls import is_http, origin_of, resolve, site_of
 from deepcrawl.store.tables import Queue
 
 if TYPE_CHECKING:

@@ -3,8 +3,8 @@
 import logging
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any
 
+from deepcrawl.export import Record
 from deepcrawl.forms import Form, limits, read_opensearch, read_page
 from deepcrawl.forms.urls import page_address
 from deepcrawl.jobs.classify.files import saved_pages
@@ -14,7 +14,6 @@ from deepcrawl.learn.verdict import Verdict
 
 __all__ = ["Problem", "classify", "classify_html"]
 
-Record = dict[str, Any]
 Found = tuple[str, Form]
 """A form, after the path of its file."""
 

@@ -4,6 +4,8 @@ import hashlib
 import re
 from dataclasses import dataclass
 
+from deepcrawl.wording import one_line
+
 SNIFFED_BYTES = 2048
 
 _HTML_START = re.compile(
@@ -33,9 +35,7 @@ class Problem:
     cause: str
 
     def __str__(self) -> str:
-        """One line, with nothing in it that a terminal would obey."""
-        line = f"{self.source}: {self.cause}"
-        return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line)
+        return one_line(f"{self.source}: {self.cause}")
 
 
 def stand_in_url(key: str) -> str:

@@ -11,12 +11,13 @@ from zoneinfo import ZoneInfo
 from w3lib.encoding import html_to_unicode
 
 from deepcrawl import settings
-from deepcrawl.crawl.plan import STRATEGIES, Plan
+from deepcrawl.crawl.plan import STRATEGIES, Plan, time_limit
 from deepcrawl.crawl.seeds import read_seeds, shipped_lists
 from deepcrawl.errors import DeepcrawlError, StoreError
 from deepcrawl.export import ENDINGS, choose_format
 from deepcrawl.export.dates import parse_moment
 from deepcrawl.jobs.crawl import MAX_WORKERS
+from deepcrawl.jobs.export import refuse_unknown_domains
 from deepcrawl.jobs.schedule import values
 from deepcrawl.jobs.schedule.cron import Cron, parse_expression, parse_zone
 from deepcrawl.jobs.schedule.job import LAST_RUN, Job
@@ -28,12 +29,6 @@ from deepcrawl.store.labels import domain_names
 
 LARGEST_FILE = 2**20
 LONGEST_NAME = 60
-
-
-def _time_limit(value: Any) -> float:
-    if not (seconds := values.duration(value)):
-        raise DeepcrawlError("it must be more than 0")
-    return seconds
 
 
 def _settings(value: Any) -> dict[str, Any]:
@@ -48,7 +43,7 @@ CRAWL_OPTIONS: dict[str, Reader] = {
     "domains": values.names,
     "category": text,
     "max_pages": values.whole(1, 10**9),
-    "max_time": _time_limit,
+    "max_time": lambda value: time_limit(str(value)),
     "max_hops": values.whole(0, 10**9),
     "delay": values.duration,
     "strategy": values.one_of(*STRATEGIES),
@@ -232,6 +227,4 @@ def _check_domains(names: list[str], db: str) -> None:
                     known = list(domain_names(connection))
         except StoreError:
             return  # no mistake of the file's: the job reports it, and the others run
-    for name in names:
-        if name not in known:
-            raise DeepcrawlError(f"there is no domain {name!r}; choose from {', '.join(known)}")
+    refuse_unknown_domains(names, known)
